@@ -1,0 +1,1 @@
+"""Check statements against clinical trial reports."""

@@ -1,0 +1,1 @@
+"""The commands, the report and the web page."""

@@ -1,0 +1,1 @@
+"""Numbers in statements, checked against a trial's tables."""

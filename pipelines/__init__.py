@@ -1,0 +1,1 @@
+"""The ctr-entailment pipeline."""

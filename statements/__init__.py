@@ -1,0 +1,1 @@
+"""Statements and labels read from files, and results written to files."""

@@ -1,0 +1,56 @@
+"""A statement with the trials that it is checked against, and its gold answer where one is known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from mgnet_ctr.trials.trial import Line, Trial
+
+CONTRADICTION = "Contradiction"
+ENTAILMENT = "Entailment"
+NOT_ADDRESSED = "NotAddressed"
+LABELS = (CONTRADICTION, ENTAILMENT, NOT_ADDRESSED)
+"""In the order of every verdict head. The first two are the benchmark's."""
+
+Role = Literal["primary", "secondary"]
+
+
+class LineKey(NamedTuple):
+    """Where a line stands among a statement's trials."""
+
+    trial: Role
+    section: str
+    position: int
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    statement: str
+    primary: Trial
+    secondary: Trial | None = None
+    section: str | None = None
+
+    @property
+    def trials(self) -> dict[Role, Trial]:
+        if self.secondary is None:
+            return {"primary": self.primary}
+        return {"primary": self.primary, "secondary": self.secondary}
+
+    def line_keys(self) -> Iterator[LineKey]:
+        """Every line of the premise, in reading order."""
+        for role, trial in self.trials.items():
+            for line in trial.lines(self.section):
+                yield LineKey(role, line.section, line.index)
+
+    def line(self, key: LineKey) -> Line:
+        return self.trials[key.trial].sections[key.section].lines[key.position]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """`evidence` is None where no lines were marked, and empty where none is relevant."""
+
+    id: str
+    query: Query
+    label: str
+    evidence: frozenset[LineKey] | None = None

@@ -1,0 +1,1 @@
+"""Exactly labelled statements, generated from trials."""

@@ -1,0 +1,1 @@
+"""Trials, their readers and the registry client."""
