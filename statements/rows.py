@@ -1,0 +1,159 @@
+"""Rows of statements from NLI4CT JSON, a JSON list, JSON Lines, CSV, TSV and XLSX."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from mgnet_ctr.statements.fields import canonical_fields, field_name, is_blank, read_query, squeezed
+from mgnet_ctr.statements.query import Query
+from mgnet_ctr.statements.sheets import Record, read_delimited, read_workbook
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.library import TrialLibrary
+
+MAX_FILE_BYTES = 200_000_000
+BENCHMARK_FOLDER = "CT json"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    id: str
+    """The NLI4CT key, else the `id` column, else the row's number among the statements, from 1."""
+    fields: dict[str, Any]
+    """Our fields under their canonical names, and the other keys as they stand."""
+    columns: dict[str, Any]
+    """The user's own keys and values, untouched."""
+    path: Path
+    place: str
+    """Where to look in the file: "line 7"."""
+    problem: str | None = None
+    """Why the row could not be read. The rows around it still can."""
+
+    def reference(self, role: str) -> Any:
+        """The primary or secondary trial. A relative path that leads nowhere is tried beside the row's file."""
+        value = self.fields.get(role)
+        if is_blank(value):
+            return None
+        if not isinstance(value, str):
+            return value
+        value = value.strip()
+        beside = self.path.parent / value
+        # Unlike Path.is_file, os.path.isfile does not raise on text that is too long to be a name.
+        return str(beside) if not os.path.isfile(value) and os.path.isfile(beside) else value  # noqa: PTH113
+
+    def query(self, library: TrialLibrary) -> Query:
+        if self.problem:
+            raise InputError(self.problem)
+        return read_query(self.fields | {role: self.reference(role) for role in ("primary", "secondary")}, library)
+
+
+def trial_folder(path: str | Path, given: str | Path | None = None) -> Path | None:
+    """The folder in which a file's NCT ids are looked up first: the one given, else the benchmark's beside the file."""
+    if given is not None:
+        return Path(given)
+    beside = Path(path).parent / BENCHMARK_FOLDER
+    return beside if beside.is_dir() else None
+
+
+def read_rows(path: str | Path) -> Iterator[Row]:
+    path = Path(path)
+    number = 0
+    try:
+        for number, record in enumerate(_read_records(path), 1):
+            yield _row(record, number, path)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if not number:
+        raise InputError(f"{path} has no statements.")
+
+
+def text_encoding(path: Path) -> str:
+    """Spreadsheets save text as UTF-8, UTF-16 or Windows-1252."""
+    match = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if match is None:
+        raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _read_records(path: Path) -> Iterator[Record]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+    if not path.is_file():
+        raise InputError(f"{path} is not a file. Name a file of statements.")
+    match path.suffix.lower():
+        case ".json":
+            return _read_json(path)
+        case ".jsonl" | ".ndjson":
+            return _read_json_lines(path)
+        case ".csv" | ".tsv" | ".tab" | ".txt":
+            return read_delimited(path, text_encoding(path))
+        case ".xlsx" | ".xlsm":
+            return read_workbook(path)
+    raise InputError(f"Cannot tell the format of {path}. Save it as .json, .jsonl, .csv, .tsv or .xlsx.")
+
+
+def _read_json(path: Path) -> Iterator[Record]:
+    try:
+        content = _parse_json(path.read_text(encoding=text_encoding(path)))
+    except InputError as error:
+        raise InputError(f"{path}: {error} A file with one object a line must end in .jsonl.") from None
+    if isinstance(content, list):
+        for number, entry in enumerate(content, 1):
+            yield _json_record(entry, f"entry {number}")
+    elif not isinstance(content, dict):
+        raise InputError(f"{path} must hold a list of statements, or an object with a statement under each id.")
+    elif any(field_name(key) == "statement" and isinstance(value, str) for key, value in content.items()):
+        yield Record("entry 1", content)
+    else:
+        for key, entry in content.items():
+            yield _json_record(entry, f"entry {key!r}")._replace(key=key)
+
+
+def _read_json_lines(path: Path) -> Iterator[Record]:
+    with path.open(encoding=text_encoding(path)) as file:
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                try:
+                    yield _json_record(_parse_json(line.strip()), f"line {number}")
+                except InputError as error:
+                    yield Record(f"line {number}", {"unread": line.strip()}, problem=str(error))
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_distinct_keys, parse_constant=lambda _: None)
+    except RecursionError:
+        raise InputError("The JSON is nested beyond the limit of several hundred levels.") from None
+    except ValueError as error:
+        raise InputError(f"Not valid JSON: {error}.") from None
+
+
+def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Plain `json` keeps the last of two statements with one id, and says nothing."""
+    mapping = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise ValueError(f"the key {key!r} stands twice")
+        mapping[key] = value
+    return mapping
+
+
+def _json_record(entry: Any, place: str) -> Record:
+    if isinstance(entry, dict):
+        return Record(place, entry)
+    return Record(place, {"unread": entry}, problem="An entry must be an object with 'trial' and 'statement'.")
+
+
+def _row(record: Record, number: int, path: Path) -> Row:
+    problem = record.problem
+    try:
+        fields = canonical_fields(record.columns)
+    except InputError as error:
+        fields, problem = {}, str(error)
+    own_ids = (value for key, value in record.columns.items() if squeezed(key) == "id" and not is_blank(value))
+    row_id = record.key if record.key is not None else str(next(own_ids, number)).strip()
+    return Row(row_id, fields, record.columns, path, record.place, problem)

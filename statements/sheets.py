@@ -1,0 +1,127 @@
+"""The table in a CSV, TSV or XLSX file, found by its header."""
+
+import csv
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mgnet_ctr.statements.fields import field_name, is_blank
+from mgnet_ctr.trials.errors import InputError
+
+MAX_ROWS_ABOVE_HEADER = 50
+MAX_UNPACKED_BYTES = 1_000_000_000
+SEPARATORS = (",", "\t", ";", "|")
+
+
+class Record(NamedTuple):
+    """One entry of a file, before its keys are understood."""
+
+    place: str
+    columns: dict[str, Any]
+    key: str | None = None
+    problem: str | None = None
+
+
+def read_delimited(path: Path, encoding: str) -> Iterator[Record]:
+    """The separator is the one under which a header appears, so a misleading file name does no harm."""
+    for separator in SEPARATORS:
+        with path.open(encoding=encoding, newline="") as file, suppress(csv.Error):
+            if any(map(_is_header, islice(csv.reader(file, delimiter=separator), MAX_ROWS_ABOVE_HEADER + 1))):
+                break
+    else:
+        raise _no_header(path)
+
+    def numbered_rows() -> Iterator[tuple[int, Sequence[Any]]]:
+        with path.open(encoding=encoding, newline="") as file:
+            # Without `strict`, a quotation mark that is never closed would swallow the rows below it.
+            reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
+            start = 1
+            try:
+                for cells in reader:
+                    yield start, cells
+                    start = reader.line_num + 1
+            except csv.Error as error:
+                raise InputError(
+                    f"{path}, line {start}: {error}. A cell that begins with a quotation mark must end with one, "
+                    f"double those inside it, and have at most {csv.field_size_limit():,} characters."
+                ) from None
+
+    yield from _records(numbered_rows(), "line", separator)
+
+
+def read_workbook(path: Path) -> Iterator[Record]:
+    """The rows of every visible sheet that has a header. Formulas give the values that were last saved."""
+    import openpyxl  # Slow to import, and most runs need none of it.
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes. Split it.")
+        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
+            workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
+        with closing(workbook):
+            sheets = []
+            for sheet in workbook.worksheets:
+                sheet.reset_dimensions()  # Some programs save a wrong size, which would hide rows.
+                top = sheet.iter_rows(max_row=MAX_ROWS_ABOVE_HEADER + 1, values_only=True)
+                if sheet.sheet_state == "visible" and any(map(_is_header, top)):
+                    sheets.append(sheet)
+            if not sheets:
+                raise _no_header(path)
+            for sheet in sheets:
+                unit = f"sheet {sheet.title!r}, row" if len(sheets) > 1 else "row"
+                yield from _records(enumerate(sheet.iter_rows(values_only=True), 1), unit)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no exception of its own for a damaged file.
+        raise InputError(f"{path} is not a readable XLSX workbook ({error}). Save it again as .xlsx or .csv.") from None
+
+
+def _is_header(cells: Sequence[Any]) -> bool:
+    return {"statement", "primary"} <= set(map(field_name, cells))
+
+
+def _no_header(path: Path) -> InputError:
+    return InputError(
+        f"{path} has no header with the columns 'trial' and 'statement' in its first {MAX_ROWS_ABOVE_HEADER} rows. "
+        "Name the column of NCT ids or paths 'trial', and the column of claims 'statement'."
+    )
+
+
+def _records(rows: Iterable[tuple[int, Sequence[Any]]], unit: str, separator: str | None = None) -> Iterator[Record]:
+    rows = iter(rows)
+    header = next((cells for _, cells in rows if _is_header(cells)), ())
+    names = _column_names(header)
+    unnamed = {name for name, title in zip(names, header, strict=True) if is_blank(title)}
+    for number, cells in rows:
+        if all(map(is_blank, cells)) or _is_header(cells):  # Files that were joined repeat their header.
+            continue
+        columns = {
+            name: cell
+            for name, cell in zip_longest(names, cells[: len(names)])
+            if not (name in unnamed and is_blank(cell))
+        }
+        beyond = {
+            f"column {n}": cell for n, cell in enumerate(cells[len(names) :], len(names) + 1) if not is_blank(cell)
+        }
+        problem = None
+        if beyond and separator:
+            problem = f"The row has more cells than the header. Put quotation marks around text that has {separator!r}."
+        yield Record(f"{unit} {number}", columns | beyond, problem=problem)
+
+
+def _column_names(header: Sequence[Any]) -> list[str]:
+    """A distinct name for each column, so that none is lost."""
+    names: dict[str, None] = {}
+    for number, title in enumerate(header, 1):
+        name = f"column {number}" if is_blank(title) else str(title)
+        while name in names:
+            if field_name(name) in ("statement", "primary", "secondary", "section"):
+                raise InputError(f"The header has two columns named {name!r}. Rename the one that is not to be read.")
+            name = f"{name} (column {number})"
+        names[name] = None
+    return list(names)
