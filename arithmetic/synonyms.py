@@ -67,7 +67,7 @@ urticaria: hives
 erythema: redness
 hyperhidrosis: excessive sweating
 contusion: bruise
-edema: oedema
+edema: swelling
 hot flush: hot flash
 palmar plantar erythrodysesthesia: hand foot syndrome, hand and foot syndrome
 herpes zoster: shingles
@@ -122,7 +122,7 @@ cancer: malignancy, carcinoma
 metastasis: metastases, metastatic
 central nervous system: cns
 increased: elevated, raised, elevation
-decreased: reduced, lowered, reduction
+decreased: reduced, reduction
 pregnancy: pregnant
 breastfeeding: lactating, lactation, breast feeding
 female: woman, women, girl

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from Stemmer import Stemmer
@@ -51,20 +52,23 @@ def _wordings() -> dict[str, list[tuple[list[str], list[str]]]]:
     return {first: sorted(found, key=lambda pair: -len(pair[0])) for first, found in wordings.items()}
 
 
-def concept_tokens(text: str) -> list[str]:
-    """Like `plain_tokens`, with lay terms and abbreviations replaced by their concept's tokens."""
-    tokens, wordings = plain_tokens(text), _wordings()
-    concepts: list[str] = []
-    position = 0
-    while position < len(tokens):
-        matched = concept = [tokens[position]]
-        for wording, meaning in wordings.get(tokens[position], ()):
-            if tokens[position : position + len(wording)] == wording:
+def concept_spans(tokens: list[str]) -> Iterator[tuple[int, int, list[str]]]:
+    """Divides plain tokens into spans: start, end and the tokens of the concept."""
+    wordings = _wordings()
+    start = 0
+    while start < len(tokens):
+        matched = concept = [tokens[start]]
+        for wording, meaning in wordings.get(tokens[start], ()):
+            if tokens[start : start + len(wording)] == wording:
                 matched, concept = wording, meaning
                 break
-        concepts += concept
-        position += len(matched)
-    return concepts
+        yield start, start + len(matched), concept
+        start += len(matched)
+
+
+def concept_tokens(text: str) -> list[str]:
+    """Like `plain_tokens`, with lay terms and abbreviations replaced by their concept's tokens."""
+    return [token for _, _, concept in concept_spans(plain_tokens(text)) for token in concept]
 
 
 def concepts(text: str) -> frozenset[str]:

@@ -1,0 +1,147 @@
+"""Text as a row of typed tokens. Statements and the record's own names are read in the same way."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from mgnet_ctr.arithmetic.lexicon import FILLERS, GRAMMAR_WORDS, Kind
+from mgnet_ctr.arithmetic.quantities import QUANTITY, Quantity, normalise, read_quantity, written
+from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS
+from mgnet_ctr.arithmetic.wording import STOP_WORDS, concept_spans, stem
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Kind
+    text: str
+    key: str = ""
+    """What is looked for in the record; empty for stop words and signs."""
+    quantity: Quantity | None = None
+
+
+Tokens = tuple[Token, ...]
+
+_TRIAL = r"(?:clinical |research )?(?:trials?|study|studies)"
+_ARM = r"(?:cohort|arm|group|intervention)"
+_PEOPLE = r"(?:patient|participant|subject|individual|people|person|women|woman|men|child|volunteer|adult|those|infant)"
+_OF_PEOPLE = rf"(?= (?:of )?(?:the )?(?:(?!of |in |for |among )[\w-]+ ){{0,3}}?{_PEOPLE})"
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (rf"\b(primary|secondary) (and|or|nor) (?:the )?(primary|secondary) {_TRIAL}", r"\1 trial \2 \3 trial"),
+        (rf"\b(?:both|each|the 2)(?: of the)?(?: 2)? {_TRIAL}", "both primary trial and secondary trial"),
+        (rf"\b(n?either)(?: of the)?(?: 2)? {_TRIAL}", r"\1 primary trial or secondary trial"),
+        (rf"\b{_ARM}s? ([1-9a-d]) (and|or) ([1-9b-d])\b(?! ?[%/.]\d?| {_PEOPLE}| cases?| in)", r"cohort \1 \2 cohort \3"),
+        (rf"\b(?:first|1st) {_ARM}\b", "cohort 1"),
+        (rf"\b(?:second|2nd) {_ARM}\b", "cohort 2"),
+        (r"\bnon[ -]?serious\b|\bnot serious\b", "nonserious"),
+        (r"\ball[ -]causes?\b|\b(?:from|of|due to) any cause\b", "allcause"),
+        (r"\bleast[ -]squares?\b", "ls"),
+        (r"\bcan't\b", "cannot"),
+        (r"n['’]t\b", " not"),
+        (r"\b(?:when )?(?:compared|in comparison|relative|as opposed) (?:to|with)\b", "versus"),
+        (r"\bas well as\b", "and"),
+        (r"\bin all(?=[,.]|$)", "in total"),
+        (r"\b(?:at least 1|1 or more|≥ ?1|>= ?1)(?= (?:[\w-]+ ){0,3}(?:adverse|s?aes?\b|teaes?\b|side eff))", "an"),
+        (rf"(?<!the )(?<!at )\bmost(?! common| freq| often){_OF_PEOPLE}|\b(?:the |a )?(?:vast )?majority\b", "> 50%"),
+        (r"\b(?:the |a )?minority\b", "< 50%"),
+        (r"\b(?:nearly|almost|virtually) (?:all|every(?:one)?)\b", "nearly 100%"),
+        (r"\b(?:several|multiple|a multitude of)(?= (?:\w+ )?(?:patient|participant|case|instance))", "> 1"),
+    )
+]
+_PHRASES = {
+    Kind.TRIAL: rf"\b(?:primary|secondary) {_TRIAL}\b",
+    Kind.COHORT: rf"\b{_ARM} (?:[1-9]|[b-d]|a(?! [a-z]+er\b| total| mean| median))\b(?![%/]|\.\d| of \d)",
+    Kind.P_VALUE: r"\bp(?:[ -]?values?\b|(?= ?[<=>≤≥]))",
+    Kind.RATIO: r"\b(?:hazard ratio|odds ratio|risk ratio|rate ratio|relative risk|hr(?= (?:of |= ?)?\d))\b",
+    Kind.INTERVAL: r"\b(?:\d\d(?:\.\d+)?% )?(?:confidence interval|ci)\b",
+}
+_SCANNER = re.compile(
+    "|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PHRASES.items())
+    + rf"|\b(?P<time_unit>{'|'.join(TIME_UNITS[2:])})s? ?(?P<time>\d{{1,5}}(?:\.\d)?)\b(?![%/])"
+    + rf"|(?P<number>{QUANTITY})|(?P<everyone>\b(?:(?:all|every)(?: single)?{_OF_PEOPLE}|everyone\b))"
+    + r"|(?P<word>[^\W_]+)|(?P<sign>[,;:()\[\]+/])"
+)
+_SIGNS = {",": Kind.COMMA, ":": Kind.COMMA, ";": Kind.BREAK, "+": Kind.FILLER, "/": Kind.FILLER}
+_NONE = frozenset({"no", "none", "neither"})
+_WEEKS = {"day": 1 / 7, "week": 1, "month": 52 / 12, "year": 52}
+
+
+def _key(quantity: Quantity) -> str:
+    """The same for "week 52", "12 months" and "1 year"."""
+    weeks = quantity.value * _WEEKS.get(quantity.unit, 0)
+    if weeks and (quantity.unit != "day" or quantity.value % 7 == 0):
+        return f"{weeks:.3g} week"
+    return f"{written(quantity.value)} {quantity.unit}".strip()
+
+
+def _scan(text: str) -> Iterator[Token]:
+    for found in _SCANNER.finditer(text):
+        words = found[0]
+        if kind := next((kind for kind in _PHRASES if found[kind.name]), None):
+            yield Token(kind, words, f"arm {words[-1]}" if kind is Kind.COHORT else "")
+        elif found["time"]:
+            moment = Quantity(float(found["time"]), unit=found["time_unit"])
+            yield Token(Kind.NAME, words, _key(moment), moment)
+        elif found["number"]:
+            quantity = read_quantity(found)
+            yield Token(Kind.NUMBER, words, _key(quantity), quantity)
+        elif found["everyone"]:
+            yield Token(Kind.NUMBER, words, "", Quantity(100, unit=PERCENT, step=1e-6))
+        elif found["sign"]:
+            yield Token(_SIGNS.get(words, Kind.BRACKET), words)
+        elif words in _NONE:
+            yield Token(Kind.NUMBER, words, words, Quantity(0))
+        else:
+            yield Token(GRAMMAR_WORDS.get(words, Kind.NAME), words, "" if words in STOP_WORDS else stem(words))
+
+
+def _with_concepts(tokens: list[Token]) -> Iterator[Token]:
+    # Signs and conjunctions take part, so that no concept reaches across one.
+    places = [place for place, token in enumerate(tokens) if token.key or token.kind is not Kind.NAME]
+    done = 0
+    for start, end, concept in concept_spans([tokens[place].key for place in places]):
+        first, last = places[start], places[end - 1]
+        yield from tokens[done:first]
+        if first == last and len(concept) == 1:
+            yield replace(tokens[first], key=concept[0])
+        else:
+            words = " ".join(token.text for token in tokens[first : last + 1])
+            yield from (Token(Kind.NAME, words, key) for key in concept)
+        done = last + 1
+    yield from tokens[done:]
+
+
+@lru_cache(maxsize=8192)
+def tokenise(text: str) -> Tokens:
+    text = normalise(text)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return tuple(
+        replace(token, kind=Kind.FILLER) if token.kind is Kind.NAME and (not token.key or token.key in FILLERS) else token
+        for token in _with_concepts(list(_scan(text)))
+    )
+
+
+def keys_of(text: str) -> frozenset[str]:
+    return frozenset(token.key for token in tokenise(text) if token.key)
+
+
+def names_in(tokens: Iterable[Token]) -> frozenset[str]:
+    """The keys that carry meaning of their own."""
+    return frozenset(token.key for token in tokens if token.kind is Kind.NAME)
+
+
+def of_kind(tokens: Iterable[Token], *kinds: Kind) -> Tokens:
+    return tuple(token for token in tokens if token.kind in kinds)
+
+
+def says(tokens: Iterable[Token], *words: str) -> bool:
+    return any(token.text in words for token in tokens)
+
+
+def split_at(tokens: Tokens, *kinds: Kind) -> list[Tokens]:
+    """The runs between tokens of those kinds, without empty ones."""
+    cuts = [-1, *(place for place, token in enumerate(tokens) if token.kind in kinds), len(tokens)]
+    return [tokens[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False) if end > start + 1]
