@@ -1,1 +1,1 @@
-"""Exactly labelled statements, generated from trials."""
+"""Statements made from trials' own lines and tables, labelled by construction."""
