@@ -1,6 +1,7 @@
 """Rows of statements from NLI4CT JSON, a JSON list, JSON Lines, CSV, TSV and XLSX."""
 
 import json
+import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from mgnet_ctr.trials.library import TrialLibrary
 
 MAX_FILE_BYTES = 200_000_000
 BENCHMARK_FOLDER = "CT json"
+_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,8 @@ class Row:
     """Where to look in the file: "line 7"."""
     problem: str | None = None
     """Why the row could not be read. The rows around it still can."""
+    is_keyed: bool = False
+    """True where the id stands outside the row, as in NLI4CT."""
 
     def reference(self, role: str) -> Any:
         """The primary or secondary trial. A relative path that leads nowhere is tried beside the row's file."""
@@ -73,10 +77,13 @@ def read_rows(path: str | Path) -> Iterator[Row]:
 
 def text_encoding(path: Path) -> str:
     """Spreadsheets save text as UTF-8, UTF-16 or Windows-1252."""
-    match = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None:
-        raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    # No threshold, and the first that decodes: the library's own ranking can take valid UTF-8 for Windows-1252.
+    matches = charset_normalizer.from_path(path, cp_isolation=list(_CODECS), threshold=math.inf)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    for name, codec in _CODECS.items():
+        if name in possible:
+            return codec
+    raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
 
 
 def _read_records(path: Path) -> Iterator[Record]:
@@ -156,4 +163,4 @@ def _row(record: Record, number: int, path: Path) -> Row:
         fields, problem = {}, str(error)
     own_ids = (value for key, value in record.columns.items() if squeezed(key) == "id" and not is_blank(value))
     row_id = record.key if record.key is not None else str(next(own_ids, number)).strip()
-    return Row(row_id, fields, record.columns, path, record.place, problem)
+    return Row(row_id, fields, record.columns, path, record.place, problem, record.key is not None)

@@ -1,0 +1,100 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mgnet_ctr.statements.summary import split_summary
+from mgnet_ctr.trials.errors import InputError
+
+FICTIONAL_SUMMARY = """\
+```markdown
+# Summary of the FICTION trial
+
+Here is a summary:
+
+**Design**
+Fictimab (2.5 mg b.i.d.) was tested vs. placebo in 532 pts. with fever. The HR was 0.71 (p<0.001).
+
+### Eligibility
+* **Inclusion criteria:**
+    * Platelets > 100*10*9/L
+* **Exclusion criteria**
+    * Pregnant or breastfeeding women at screening.
+
+Adverse events
+The most common events were:
+• Nausea (24%)
+
+1. **Deaths:** No patients *died* on study.
+2) More patients had nausea on the drug than on placebo
+
+| Event | Drug | Placebo |
+|---|---|---|
+| Rash | 4% | 1% |
+---
+```
+"""
+
+
+def test_a_language_models_summary():
+    assert split_summary(FICTIONAL_SUMMARY) == [
+        "Fictimab (2.5 mg b.i.d.) was tested vs. placebo in 532 pts. with fever.",
+        "The HR was 0.71 (p<0.001).",
+        "Inclusion criteria: Platelets > 100*10*9/L",
+        "Exclusion criteria: Pregnant or breastfeeding women at screening.",
+        "The most common events were: Nausea (24%)",
+        "Deaths: No patients died on study.",
+        "More patients had nausea on the drug than on placebo",
+        "Rash: Drug 4%, Placebo 1%",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("> 50% responded\nNobody died\nRash was rare", ["> 50% responded", "Nobody died", "Rash was rare"]),
+        ("Rash was seen in\r\n12 patients, and\r\nnobody died.", ["Rash was seen in 12 patients, and nobody died."]),
+        ("Median age:\n54 years", ["Median age: 54 years"]),
+        ("**Nobody died.**\n\n## Rash fell by 5%", ["Nobody died.", "Rash fell by 5%"]),
+        (
+            "Of the 532 women enrolled, 12 withdrew:\n- Most of them had a rash.",
+            ["Of the 532 women enrolled, 12 withdrew:", "Most of them had a rash."],
+        ),
+        ("# Only a heading\n\n---", []),
+    ],
+)
+def test_no_claim_is_dropped_or_cut(text, expected):
+    assert split_summary(text) == expected
+
+
+@pytest.mark.parametrize(("text", "limit"), [("word " * 20_001, "100,000"), ("word " * 2_001, "10,000")])
+def test_limits(text, limit):
+    with pytest.raises(InputError, match=limit):
+        split_summary(text)
+
+
+PIECES = [
+    "\n",
+    "\n\n",
+    "\n- ",
+    "\n  * ",
+    "**",
+    ". ",
+    ": ",
+    "|",
+    "(",
+    '"',
+    "∯",
+    "ȸ",
+    "> ",
+    "e.g. ",
+    "Dose ",
+    "\x1b",
+    "`",
+]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=10), st.lists(st.sampled_from(PIECES), max_size=10))
+def test_a_sentence_survives_whatever_surrounds_it(before, after):
+    statements = split_summary(f"{''.join(before)} Exactly 37% of all the patients had a rash. {''.join(after)}")
+    assert any("37% of all the patients" in statement for statement in statements)
