@@ -12,36 +12,52 @@ from mgnet_ctr.trials.trial import ELIGIBILITY, Line, Trial
 
 # A double space is where the benchmark's text lost a sign such as ≥.
 _QUALIFIED = re.compile(
-    r"\b(except\w*|unless|allow\w*|permit\w*|acceptable|(in)?eligible|exclu\w+|if|may|however|other than|but|note|following"
-    r"|only|either|cohort|part|arm|phase|group|regardless|without|opinion|judg\w+|above|below|criteri\w+|for (wom|m)en)\b|[:;]|\. |\S  +\S",
+    r"\b(except\w*|unless|allow\w*|permit\w*|acceptable|(in)?eligible|exclu\w+|if|may|however|other than|but|note"
+    r"|following"
+    r"|only|either|cohort|part|arm|phase|group|regardless|without|opinion|judg\w+|above|below|criteri\w+"
+    r"|for (wom|m)en)\b|[:;]|\. |\S  +\S",
     re.I,
 )
 _OPENS_OPTIONS = re.compile(r"\b(one|1|any|either|or|allowed|permitted|except\w*|unless|eligible|only)\b.*:$", re.I)
 _SUBJECT = re.compile(r"^(?:the |all )?(?:patient|participant|subject|individual)s? ", re.I)
 _NOT_A_NOUN_PHRASE = re.compile(
-    r"\b(is|are|was|were|be|been|has|have|had|must|should|will|can|cannot|not|no|who|patients?|subjects?|participants?|wom[ae]n"
-    r"|men|(fe)?males?|aged?|years? old|consent|\w*able to|willing\w*|pregnant|\w*menopausal)\b|^(\w+(ing|ly)|at|in|on|for|and|or|more|less"
-    r"|\w*(?<!ict)(?<!roll)(?<!ment)(?<!firm)(?<!reat)(?<!pair)(?<!vanc)(?<!pect)ed|agrees?|meets?|provides?|requires?)\b(?<!cally)|^\W|^\d"
+    r"\b(is|are|was|were|be|been|has|have|had|must|should|will|can|cannot|not|no|who|patients?|subjects?|participants?"
+    r"|wom[ae]n"
+    r"|men|(fe)?males?|aged?|years? old|consent|\w*able to|willing\w*|pregnant|\w*menopausal|recipients?"
+    r"|candidates?)\b|^(\w+(ing|ly)|at|in|on|for|and|or|more|less"
+    r"|\w*(?<!ict)(?<!roll)(?<!ment)(?<!firm)(?<!reat)(?<!pair)(?<!vanc)(?<!pect)ed|agrees?|meets?|provides?|requires?"
+    r"|suitable|na[iï]ve|capable|free|fit|allergic|positive for)\b(?<!cally)|^\W|^\d"
 )
 _MAY_JOIN = (
     "[{who} <[may be|can be|are] eligible for~are [not eligible|ineligible] for> {trial}"
     "|{who} <[can|may]~[cannot|may not]> [take part in|participate in|enrol in|join|enter] {trial}"
-    "|{who} <are not~are> [excluded|barred] from {trial}|{trial} <[accepts|admits|is open to]~[excludes|does not accept|is closed to]> {who}"
-    "|{who} <were~were not> [allowed|permitted] to [take part in|enter] {trial}|{trial} <did not exclude~excluded> {who}]"
+    "|{who} <are not~are> [excluded|barred] from {trial}"
+    "|{trial} <[accepts|admits|is open to]~[excludes|does not accept|is closed to]> {who}"
+    "|{who} <were~were not> [allowed|permitted] to [take part in|enter] {trial}"
+    "|{trial} <did not exclude~excluded> {who}]"
 )
 _NEEDED = (
-    "[{candidates} <[must|need to|have to]~do not [need|have] to> {meet} to [take part in|be eligible for|enter|qualify for] {trial}"
-    "|{trial} <requires~does not require> {candidates} to {meet}|to [join|enrol in] {trial}, {candidates} <had to~did not have to> {meet}]"
+    "[{candidates} <[must|need to|have to]~do not [need|have] to> {meet} to [take part in|be eligible for|enter"
+    "|qualify for] {trial}"
+    "|{trial} <requires~does not require> {candidates} to {meet}"
+    "|to [join|enrol in] {trial}, {candidates} <had to~did not have to> {meet}]"
 )
-_MUST = "[{candidates} must <~not >{meet} to [be eligible for|take part in|join] {trial}|[only |]{candidates} who <~do not >{meet} [are eligible for|can enter] {trial}]"
-_LISTED = "[{thing} is an <inclusion~exclusion> criterion [for|in|of] {trial}|{trial} lists {thing} among its <inclusion~exclusion> criteria]"
+_MUST = (
+    "[{candidates} must <~not >{meet} to [be eligible for|take part in|join] {trial}"
+    "|only {candidates} who <~do not >{meet} [are eligible for|can enter] {trial}]"
+)
+_LISTED = (
+    "[{thing} is an <inclusion~exclusion> criterion [for|in|of] {trial}"
+    "|{trial} lists {thing} among its <inclusion~exclusion> criteria]"
+)
 _LIMIT = re.compile(
     r"([A-Za-z][A-Za-z ]{2,40}?) (?:of )?(>=|≥|>|at least|greater than|=<|<=|≤|<|less than) ?(\d[\d,]*(?:\.\d+)?)"
     r"( ?(?:%|[a-zA-Zµμ]*/[\w^³²]+|(?:x|times) ULN|months|weeks|kg|cm|mmHg))"
 )
 _ECOG = re.compile(r"(?:ECOG|Zubrod|WHO)\D{0,40}?(?:0 ?(?:-|to|or|–) ?|0, 1,? or |(?:≤|<=|=<) ?)([12])\b(?!,| or)")
 _ADULTS = re.compile(
-    r"(?:(?:>=|≥|at least) ?(\d\d) years(?! (?:since|from|after))|(\d\d) years (?:of age |old )?(?:or|and) (?:older|over))",
+    r"(?:(?:>=|≥|at least) ?(\d\d) years(?! (?:since|from|after))"
+    r"|(\d\d) years (?:of age |old )?(?:or|and) (?:older|over))",
     re.I,
 )
 
@@ -89,10 +105,18 @@ def limit(scene: Scene, rng: Random) -> Topic | None:
     if found := _LIMIT.fullmatch(text):
         name, bound = in_prose(found[1]), float(found[3].replace(",", ""))
         number = float(f"{bound * (rng.uniform(1.1, 1.5) if above else rng.uniform(0.5, 0.9)):.2g}")
-        if _NOT_A_NOUN_PHRASE.search(name) or " or " in name or number == bound or ("%" in found[4] and number > 100):
+        if (
+            _NOT_A_NOUN_PHRASE.search(name)
+            or re.search(r"\b(or|with)\b", name)
+            or number == bound
+            or ("%" in found[4] and number > 100)
+        ):
             return None
         meets = above == (found[2] in (">=", "≥", ">", "at least", "greater than"))
-        return _admission(scene, line.index, f"with a {name} of {number:,.10g}{found[4]}", name, meets == included)
+        article = "" if name.endswith("s") else "a "
+        return _admission(
+            scene, line.index, f"with {article}{name} of {number:,.10g}{found[4]}", name, meets == included
+        )
     highest = int(_ECOG.findall(text)[0])
     status = rng.randint(highest + 1, 3) if above else rng.randint(0, highest)
     return (
@@ -118,9 +142,15 @@ def age(scene: Scene, rng: Random) -> Topic | None:
     if years < 6 or years != int(years):
         return None
     if rng.random() < 0.35:
-        template = "[the minimum age for {trial} [is|was] {n}[| years]|{candidates} [must|had to] be [at least {n} years old|aged {n} or older] to [join|take part in] {trial}]"
+        template = (
+            "[the minimum age for {trial} [is|was] {n}[| years]"
+            "|{candidates} [must|had to] be [at least {n} years old|aged {n} or older] to [join|take part in] {trial}]"
+        )
         if is_upper:
-            template = "[the [maximum age|upper age limit] for {trial} [is|was] {n}[| years]|{trial} [accepts|was open to] {candidates} up to the age of {n}]"
+            template = (
+                "[the [maximum age|upper age limit] for {trial} [is|was] {n}[| years]"
+                "|{trial} [accepts|was open to] {candidates} up to the age of {n}]"
+            )
         usual = (45, 55, 60, 65, 70, 75, 80, 85) if is_upper else (18, 18, 18, 20, 21, 30, 40, 50, 65)
         # A lower minimum would still be met by everyone, so only stricter limits are plainly wrong.
         wrong = [number for number in usual if (number < years if is_upper else number > years)]
@@ -154,10 +184,11 @@ def _admission(scene: Scene, position: int, described: str, matter: str, admitte
 @lru_cache(maxsize=4096)
 def _plain_lines(trial: Trial) -> list[tuple[Line, str, bool]]:
     """Short criteria without exceptions, outside lists of options, each with whether it is an inclusion criterion."""
+    # An extract's lists are flat, so nothing after the start of such a list can be trusted.
     plain, in_options = [], set()
     for line in trial.lines(ELIGIBILITY):
         top, text = "".join(line.headings[:1]).lower(), without_asides(line.text).rstrip(".;, ")
-        if _OPENS_OPTIONS.search(text):
+        if _OPENS_OPTIONS.search(text) or ("inclusion" in top and re.search("exclu|ineligib", text, re.I)):
             in_options.add(top)
         sides = re.findall("inclusion|exclusion", top) or ["inclusion"] * text.startswith("No ")
         nested = len(line.headings) > 1 or (trial.is_extract and top in in_options)
@@ -183,13 +214,19 @@ def _criteria(trial: Trial) -> list[_Criterion]:
         else:
             negation = None
         text = re.sub(r"^(?:who |must )?(?:with|have|has|having|presence of) (?!had |been )", "", text)
+        text = re.sub(
+            r"^pregnancy(?=$| or (lactation|breast.?feeding)$).*",
+            lambda m: m[0].replace("ncy", "nt").replace("tion", "ting"),
+            text,
+        )
         state = re.fullmatch(
-            r"(?:who |must )?(?:are |is |be )?((?:currently )?(?:pregnant|(?:un)?able to|(?:un)?willing|receiving|taking)\b.*)",
+            r"(?:who |must )?(?:are |is |be )?((?:currently )?(?:pregnant|(?:un)?able to|(?:un)?willing|receiving"
+            r"|taking)\b.*)",
             text,
         )
         if state and not re.search(r"\b(wom[ae]n|females?|patients?|subjects?|not|is|are|has|have)\b", state[1]):
             criteria.append(_Criterion(line, "be", state[1], included and not negation, bool(negation)))
-        elif not _NOT_A_NOUN_PHRASE.search(text) and len(text) > 4:
+        elif not _NOT_A_NOUN_PHRASE.search(text.lower()) and len(text) > 4:
             text = re.sub(
                 r"^(?:any )?(?=(?:known |prior )?(?:history|diagnosis|life expectancy) of)", "a ", text
             ).removeprefix("any ")

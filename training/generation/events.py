@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
@@ -15,16 +16,22 @@ from mgnet_ctr.training.generation.topics import Stance, Topic, amounts, bounds,
 from mgnet_ctr.trials.tables import EventRow
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, Trial
 
-PLAIN_NAMES = {
+_PLAIN_NAMES = {
     "pyrexia": "fever", "dyspnoea": "shortness of breath", "dyspnea": "shortness of breath", "alopecia": "hair loss",
-    "hypertension": "high blood pressure", "hypotension": "low blood pressure", "epistaxis": "nosebleeds",
-    "thrombocytopenia": "low platelets", "neutropenia": "a low neutrophil count", "myalgia": "muscle pain",
+    "hypertension": "high blood pressure", "hypotension": "low blood pressure", "epistaxis": "a nosebleed",
+    "thrombocytopenia": "a low platelet count", "neutropenia": "a low neutrophil count", "myalgia": "muscle pain",
     "arthralgia": "joint pain", "pruritus": "itching", "syncope": "fainting", "insomnia": "trouble sleeping",
-    "myocardial infarction": "a heart attack", "cerebrovascular accident": "a stroke", "cardiac failure": "heart failure",
-    "hyperglycaemia": "high blood sugar", "hyperglycemia": "high blood sugar", "hypokalaemia": "low potassium",
+    "myocardial infarction": "a heart attack", "cerebrovascular accident": "a stroke",
+    "cardiac failure": "heart failure", "hyperglycaemia": "high blood sugar",
+    "hyperglycemia": "high blood sugar", "hypokalaemia": "low potassium",
     "hyponatraemia": "low sodium", "renal failure": "kidney failure", "diarrhoea": "diarrhea", "diarrhea": "diarrhoea",
     "anaemia": "anemia", "anemia": "anaemia", "somnolence": "drowsiness", "dysphagia": "difficulty swallowing",
 }  # fmt: skip
+_PLAIN_TERM = re.compile(
+    r"(?!.*\b(death|other|nos|nec|any|total|abnormal)\b|(ha?emoglobin|platelets|\w+cytes|neutrophils|creatinine)$)"
+    r"[a-z']+([ -][a-z']+){0,4}",
+    re.I,
+)
 _COUNT = (
     "{n} {patients} {among} {had}|{n} {patients} {among} {had}|in {arm}, {n} {patients} {had}"
     "|{event} [occurred in|affected|was reported in|was recorded in|was seen in] {n} {patients} {among}"
@@ -41,7 +48,8 @@ _RATE = (
 _COMPARISON = (
     "[<more~fewer> {patients} {had} in {arm} than in {b_arm}|<fewer~more> {patients} {had} in {b_arm} than in {arm}"
     "|<more~fewer> {patients} {among} {had} than in {b_arm}"
-    "|{event} was <more~less> [common|frequent] [in {arm} than in {b_arm}|among {patients} {among} than among those {b_among}]"
+    "|{event} was <more~less> [common|frequent] [in {arm} than in {b_arm}"
+    "|among {patients} {among} than among those {b_among}]"
     "|{event} occurred <less~more> [often|frequently] in {b_arm} than in {arm}"
     "|{arm} had a <higher~lower> [rate|incidence] of {event} than {b_arm}"
     "|compared [with|to] {arm}, a <smaller~larger> [share|proportion|percentage] of {patients} {b_among} {had}"
@@ -49,7 +57,8 @@ _COMPARISON = (
 )
 _DIFFERENCE = "[{n} more {patients} {had} in {arm} than in {b_arm}|{n} fewer {patients} {had} in {b_arm} than in {arm}]"
 _PRESENCE = (
-    "[<[at least one|one or more] of the~none of the> {patients} {among} {had}|<at least one patient~no patient> {among} {had}"
+    "[<[at least one|one or more] of the~none of the> {patients} {among} {had}"
+    "|<at least one patient~no patient> {among} {had}"
     "|{event} <was~was not> [reported|recorded|observed|seen] in {arm}|{event} <occurred~did not occur> in {arm}"
     "|{arm} [recorded|reported] <at least one case~no cases> of {event}|in {arm}, <someone~[nobody|no one]> {had}]"
 )
@@ -72,7 +81,7 @@ class _Cell(NamedTuple):
 
 
 class _Event(NamedTuple):
-    name: str
+    matter: str
     slots: Slots
     cells: list[_Cell]
     """In random order."""
@@ -100,7 +109,7 @@ def event_rate(scene: Scene, rng: Random, totals: bool = False, bounded: bool = 
     # Wrong rates come from wrong counts, so that their digits look like any rate's.
     rivals = [other.affected for other in event.cells]
     wrong = [100 * mistaken(cell.affected, rng, rivals, most=cell.size) / cell.size for _ in range(2)]
-    if abs(wrong[0] - cell.rate) < max(2 * 10**-decimals, 0.1 * cell.rate):
+    if any(abs(a - b) < max(2 * 10**-decimals, 0.1 * a) for a, b in combinations((cell.rate, *wrong), 2) if a != b):
         return None
     template = _RATE if decimals else _RATE.replace("{n}", "[about|roughly|approximately|around] {n}")
     return _topic(event, [cell], template, [exactly(value, decimals) for value in (cell.rate, *wrong)])
@@ -150,8 +159,8 @@ def event_presence(scene: Scene, rng: Random) -> Topic | None:
     cell = event.cells[0]
     if scene.trial.is_extract and rng.random() < 0.25:
         # The benchmark takes an unlisted event not to have occurred.
-        name, lines = rng.choice(list(PLAIN_NAMES)), scene.trial.sections[ADVERSE_EVENTS].lines
-        if stems(f"{name} {PLAIN_NAMES[name]}") & stems(" ".join(line.text for line in lines)):
+        name, lines = rng.choice(list(_PLAIN_NAMES)), scene.trial.sections[ADVERSE_EVENTS].lines
+        if stems(f"{name} {_PLAIN_NAMES[name]}") & stems(" ".join(line.text for line in lines)):
             return None
         cohort = lines[max(key.position for key in cell.evidence)].headings
         cell = cell._replace(
@@ -201,7 +210,7 @@ def _compare(event: _Event, first: _Cell, second: _Cell) -> Topic | None:
 def _topic(event: _Event, cells: list[_Cell], template: str, stances: Sequence[Stance]) -> Topic | None:
     slots = {**event.slots, **cells[0].arm.slots(), **cells[-1].arm.slots("b_"), "size": str(cells[0].size)}
     who, evidence = names(*(cell.arm for cell in cells)), cells[0].evidence | cells[-1].evidence
-    return Topic(event.name, who, template, slots, evidence, stances) if stances else None
+    return Topic(event.matter, who, template, slots, evidence, stances) if stances else None
 
 
 def _draw(scene: Scene, rng: Random, totals: bool, name_table: bool = False) -> _Event | None:
@@ -221,16 +230,18 @@ def _event(scene: Scene, row: EventRow, rng: Random, name_table: bool = False) -
         if cell.group in arms and cell.affected is not None and cell.at_risk
     ]
     rng.shuffle(cells)
-    name, listed = _term(row), _listed(scene.trial)
-    if row.term and name in PLAIN_NAMES and PLAIN_NAMES[name] not in listed and rng.random() < 0.3:
-        name = PLAIN_NAMES[name]
+    matter = name = _term(row)
+    listed = _listed(scene.trial)
+    if name in _PLAIN_NAMES and _PLAIN_NAMES[name] not in listed and not scene.borrowed_arms and rng.random() < 0.3:
+        name = _PLAIN_NAMES[name]
     if not row.term and scene.trial.is_extract and rng.random() < 0.7:
         name = "adverse events"
     elif row.term and not scene.trial.is_extract:
         serious = row.kind == "serious"
         if listed[_term(row)] > 1 or (serious and (name_table or rng.random() < 0.6)):
-            name = re.sub("^(a )?", r"\1serious " if serious else r"\1non-serious ", name)
-    return _Event(name, _slots(name), cells) if cells else None
+            table = "serious" if serious else "non-serious"
+            matter, name = f"{table} {matter}", re.sub("^(a )?", rf"\1{table} ", name)
+    return _Event(matter, _slots(name), cells) if cells else None
 
 
 def _slots(name: str) -> Slots:
@@ -261,7 +272,8 @@ def _rows(trial: Trial) -> list[EventRow]:
     """The rows whose terms read as plain noun phrases and stand once in their table."""
     rows = trial.tables.events.rows
     repeats = Counter((row.kind, _term(row)) for row in rows)
-    plain = re.compile(r"(?!.*\b(death|other|nos|NOS|any|total)\b)[A-Za-z']+([ -][A-Za-z']+){0,4}")
     return [
-        row for row in rows if repeats[row.kind, _term(row)] == 1 and (row.term is None or plain.fullmatch(_term(row)))
+        row
+        for row in rows
+        if repeats[row.kind, _term(row)] == 1 and (row.term is None or _PLAIN_TERM.fullmatch(_term(row)))
     ]

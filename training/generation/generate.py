@@ -75,19 +75,19 @@ _FAMILIES = (
     _Family("outcome-value", RESULTS, 7, outcome_value),
     _Family("outcome-threshold", RESULTS, 5, partial(outcome_value, bounded=True)),
     _Family("outcome-comparison", RESULTS, 12, outcome_comparison),
-    _Family("outcome-analysis", RESULTS, 6, analysis),
+    _Family("outcome-analysis", RESULTS, 14, analysis),
     _Family("outcome-measured", RESULTS, 3, measured),
     _Family("outcome-time-frame", RESULTS, 3, time_frame),
     _Family("outcome-analysed", RESULTS, 2, analysed),
     _Family("enrolment", RESULTS, 1.5, enrolment),
     _Family("criterion", ELIGIBILITY, 22, criterion),
-    _Family("criterion-limit", ELIGIBILITY, 6, limit),
+    _Family("criterion-limit", ELIGIBILITY, 9, limit),
     _Family("age", ELIGIBILITY, 3, age),
     _Family("sex", ELIGIBILITY, 1, sex),
-    _Family("arm-drug", INTERVENTION, 9, receives),
-    _Family("arm-dose", INTERVENTION, 8, dose),
-    _Family("arm-route", INTERVENTION, 5, partial(manner, of_route=True)),
-    _Family("arm-frequency", INTERVENTION, 5, partial(manner, of_route=False)),
+    _Family("arm-drug", INTERVENTION, 22, receives),
+    _Family("arm-dose", INTERVENTION, 12, dose),
+    _Family("arm-route", INTERVENTION, 9, partial(manner, of_route=True)),
+    _Family("arm-frequency", INTERVENTION, 9, partial(manner, of_route=False)),
 )
 _WEIGHTS = [family.weight for family in _FAMILIES]
 _RELATION_SHARES: dict[Relation, float] = {"equivalent": 0.25, "exclusive": 0.35, "unrelated": 0.4}
@@ -100,7 +100,8 @@ _PATIENCE = 5000
 class _Balance:
     """Turns down pairs whose true statement leans on words that have so far been true more often than false."""
 
-    _SLACK = 1.5
+    _SLACK = 4
+    """Exact balance would be a cue too: a word true in one fold would be false in the others."""
 
     def __init__(self) -> None:
         self._lead: Counter[object] = Counter()
@@ -212,14 +213,14 @@ def _related_pair(scene: Scene, rng: Random, relation: Relation) -> StatementPai
         return None
     wording = rng.getrandbits(32)
     second_wording = wording if relation != "equivalent" and rng.random() < 0.55 else rng.getrandbits(32)
-    other, stance = topic, rng.choice(topic.stances)
+    other, stance = topic, rng.choice([topic.stances[0], *topic.stances])
     fitting = [candidate for candidate in topic.stances if _relation(stance, candidate) == relation]
     if relation == "unrelated" and not (fitting and rng.random() < 0.5):
         if not (neighbour := _neighbour(scene, family, topic, rng)):
             return None
         # The same number for another event or arm is the hardest case.
         same_number = neighbour.template == topic.template and rng.random() < 0.4
-        other, fitting = neighbour, [stance] if same_number else list(neighbour.stances)
+        other, fitting = neighbour, [stance] if same_number else [neighbour.stances[0], *neighbour.stances]
     if not fitting:
         return None
     first, second = rng.sample([topic.say(stance, wording), other.say(rng.choice(fitting), second_wording)], 2)
@@ -254,7 +255,7 @@ def _neighbour(scene: Scene, family: _Family, topic: Topic, rng: Random) -> Topi
 
 def _independent(first: Topic, second: Topic) -> bool:
     """Whether they concern other arms, or matters of which neither is just a narrower name for the other."""
-    ours, theirs = (set(re.findall(r"\w+", topic.matter)) for topic in (first, second))
+    ours, theirs = (set(re.findall(r"[\w-]+", topic.matter)) for topic in (first, second))
     return first.who != second.who or bool(ours - theirs and theirs - ours)
 
 

@@ -10,8 +10,10 @@ from mgnet_ctr.trials.tables import Arm
 from mgnet_ctr.trials.trial import INTERVENTION, Line
 
 _DRUG = re.compile(
-    r"\b[a-z]{3,}(?:mab|nib|lib|sib|rib|platin|taxel|rubicin|zole|fosfamide|phamide|abine|strant|mestane|xifen|limus|ulin|relbine"
-    r"|grastim|stat|statin|vir|tide|pril|sartan|olol|formin|gliptin|flozin|xetine|mycin|sone|cept|trexate|dronate|uracil|pilone)\b"
+    r"\b[a-z]{3,}(?:mab|nib|lib|sib|rib|platin|taxel|rubicin|zole|fosfamide|phamide|abine|strant|mestane|xifen|limus"
+    r"|ulin|relbine"
+    r"|grastim|stat|statin|vir|tide|pril|sartan|olol|formin|gliptin|flozin|xetine|mycin|sone|cept|trexate|dronate"
+    r"|uracil|pilone)\b"
 )
 _DOSE = r"(?<![\d.,/-])(\d+(?:\.\d+)?) ?((?:mg|mcg|g)(?:/(?:kg|m\^?2|day))?)(?![\w/])"
 _ROUTES = {
@@ -31,16 +33,20 @@ _FREQUENCIES = {
 }
 _UNCERTAIN = re.compile(r"placebo|\b(without|no|not|prior|previous\w*|or|either|loading|escalat\w+|titrat\w+)\b")
 _GETS = (
-    "[{patients} {among} <[receive|received|are given|were treated with]~[do not receive|did not receive|are not given|were not treated with]> {drug}"
-    "|{drug} <is~is not> [given|administered] [in {arm}|to {patients} {among}]|{drug} <is~is not> part of the [treatment|intervention|regimen] in {arm}]"
+    "[{patients} {among} <[receive|received|are given|were treated with]~[do not receive|did not receive"
+    "|are not given|were not treated with]> {drug}"
+    "|{drug} <is~is not> [given|administered] [in {arm}|to {patients} {among}]"
+    "|{drug} <is~is not> part of the [treatment|intervention|regimen] in {arm}]"
 )
 _GIVEN = (
     "[{patients} {among} [receive|received|are given|were given] {drug} {n}"
-    "|in {arm}, {drug} [is|was] [given|administered] {n}|{drug} [is|was] [given|administered] {n} [in {arm}|to {patients} {among}]]"
+    "|in {arm}, {drug} [is|was] [given|administered] {n}"
+    "|{drug} [is|was] [given|administered] {n} [in {arm}|to {patients} {among}]]"
 )
 _DOSED = (
     "[{patients} {among} [receive|received|are given] [{n} of {drug}|{drug} at {n}|{drug} {n}]"
-    "|the [dose of {drug}|{drug} dose] in {arm} [is|was] {n}|in {arm}, {drug} [is|was] [given|administered] at a dose of {n}]"
+    "|the [dose of {drug}|{drug} dose] in {arm} [is|was] {n}"
+    "|in {arm}, {drug} [is|was] [given|administered] at a dose of {n}]"
 )
 
 
@@ -94,7 +100,8 @@ def manner(scene: Scene, rng: Random, of_route: bool) -> Topic | None:
     """The route or the frequency, read from the words between the drug's name and the next drug or clause."""
     if not (regimen := _draw(scene, rng)):
         return None
-    manners, found = _ROUTES if of_route else _FREQUENCIES, {}
+    manners = _ROUTES if of_route else _FREQUENCIES
+    found: dict[str, Line] = {}
     for line in regimen.lines:
         for after in line.text.lower().split(regimen.drug)[1:]:
             clause = re.split(rf"\. |;|\+|\b(?:and|plus|with|then|followed)\b|{_DRUG.pattern}", after)[0]

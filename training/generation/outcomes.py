@@ -13,14 +13,19 @@ from mgnet_ctr.trials.trial import RESULTS, Trial
 _OF_PEOPLE = re.compile(
     r"(?:number|percent\w*|proportion) of (?:participants|patients|subjects) (with|who|achieving|experiencing) (.+)"
 )
+_INTEREST = {"primary": 5, "baseline": 0.5}
 _TIME_POINT = re.compile(r"(?:change )?(?:at )?((?:week|month|day|year) \d+|\d+ (?:weeks|months|days|years))")
-_VALUE = "[the {measure} [in {arm} was {n}{unit}|was {n}{unit} in {arm}]|in {arm}, the {measure} was {n}{unit}|the {measure} was {n}{unit} [for|among] {patients} {among}]"
+_VALUE = (
+    "[the {measure} [in {arm} was {n}{unit}|was {n}{unit} in {arm}]|in {arm}, the {measure} was {n}{unit}"
+    "|the {measure} was {n}{unit} [for|among] {patients} {among}]"
+)
 _PEOPLE = (
     "[{n}{unit} {patients} {among} {had}|in {arm}, {n}{unit} {patients} {had}|the {measure} was {n}{sign} in {arm}]"
 )
 _HIGHER = (
     "the {measure} was <[higher|greater]~lower> in {arm} than in {b_arm}"
-    "|the {measure} was <lower~[higher|greater]> [in {b_arm} than in {arm}|for {patients} {b_among} than for those {among}]"
+    "|the {measure} was <lower~[higher|greater]> [in {b_arm} than in {arm}"
+    "|for {patients} {b_among} than for those {among}]"
     "|{arm} [had|showed|reported] a <higher~lower> {measure} than {b_arm}"
     "|compared with {arm}, {b_arm} had a <lower~higher> {measure}"
 )
@@ -38,7 +43,10 @@ _SIGNIFICANCE = (
     "|{arm} <differed~did not differ> significantly from {b_arm} in {measure}"
     "|for {measure}, the comparison of {arm} with {b_arm} <reached~did not reach> statistical significance]"
 )
-_RATIO = "[the {ratio} for {measure} was {n}|{trial} [reported|found] a {ratio} of {n} for {measure}|for {measure}, the {ratio} was {n}]"
+_RATIO = (
+    "[the {ratio} for {measure} was {n}|{trial} [reported|found] a {ratio} of {n} for {measure}"
+    "|for {measure}, the {ratio} was {n}]"
+)
 
 
 class _Reading(NamedTuple):
@@ -56,7 +64,7 @@ def outcome_value(scene: Scene, rng: Random, bounded: bool = False) -> Topic | N
     arm, cell, number = reading.cells[0]
     slots, rivals = reading.slots, [rival for _, _, rival in reading.cells]
     most = 100 if slots["sign"] else cell.analysed if cell.analysed and "had" in slots else float("inf")
-    decimals = min(2, len(cell.written.partition(".")[2]))
+    decimals = min(3, len(cell.written.partition(".")[2]))
     stances = bounds(number, rng, most=most) if bounded else amounts(number, rng, rivals, decimals, most=most)
     template = _PEOPLE if "had" in slots else _VALUE
     evidence = scene.cite(RESULTS, cell.line, *_title_line(scene, reading.outcome))
@@ -94,22 +102,27 @@ def analysed(scene: Scene, rng: Random) -> Topic | None:
     )
     if not cell.analysed or not shown:
         return None
-    template = "[{n} {patients} {among} were [analysed|analyzed|evaluated]{purpose}|the analysis{purpose} [included|covered] {n} {patients} {among}]"
+    template = (
+        "[{n} {patients} {among} were [analysed|analyzed|evaluated]{purpose}"
+        "|the analysis{purpose} [included|covered] {n} {patients} {among}]"
+    )
     slots = {**arm.slots(), "purpose": "" if scene.trial.is_extract else f" for {reading.measure}"}
     stances = amounts(cell.analysed, rng, [other.analysed or 1 for _, other, _ in reading.cells], spell=True)
     return Topic("analysed", names(arm), template, slots, scene.cite(RESULTS, shown.index), stances)
 
 
 def analysis(scene: Scene, rng: Random) -> Topic | None:
-    """Only outcomes with a single analysis, because a statement could not say which of several it means."""
-    outcomes = [outcome for outcome in _outcomes(scene.trial) if len(outcome.analyses) == 1 and len(outcome.rows) == 1]
+    """Only an analysis that is alone in comparing its arms: a statement could not say which of several it means."""
+    outcomes = [outcome for outcome in _outcomes(scene.trial) if outcome.analyses and len(outcome.rows) == 1]
     if not outcomes:
         return None
     outcome = rng.choice(outcomes)
-    test, measure, arms = outcome.analyses[0], _title(outcome), scene.arms(outcome.groups)
+    test, measure, arms = rng.choice(outcome.analyses), _title(outcome), scene.arms(outcome.groups)
+    if sum(set(other.groups) == set(test.groups) for other in outcome.analyses) > 1:
+        return None
     evidence = scene.cite(RESULTS, test.line)
     ratio = re.search(r"(hazard|odds|risk|rate) ratio", test.parameter.lower())
-    if ratio and test.estimate and rng.random() < 0.5:
+    if ratio and test.estimate and len(outcome.analyses) == 1 and rng.random() < 0.5:
         slots = {"ratio": ratio[0], "measure": measure, "trial": scene.trial_nouns}
         wrong = (mistaken(test.estimate, rng, [1 / test.estimate], 0.01) for _ in range(2))
         return Topic(measure, frozenset(), _RATIO, slots, evidence, [exactly(n, 2) for n in (test.estimate, *wrong)])
@@ -135,7 +148,10 @@ def measured(scene: Scene, rng: Random) -> Topic | None:
         holds = rng.random() < 0.5
         outcome, evidence = (own if holds else foreign)[0], scene.cite(RESULTS, own[0].line)
         rivals = [] if holds else [f"{own[0].title} {own[0].description}"]
-        template = "[{trial} <[reports|measures]~does not [report|measure]> {measure}|{measure} <is~is not> [an outcome of|measured in|reported in the results of] {trial}]"
+        template = (
+            "[{trial} <[reports|measures]~does not [report|measure]> {measure}"
+            "|{measure} <is~is not> [an outcome of|measured in|reported in the results of] {trial}]"
+        )
     else:
         holds = rng.random() < 0.5
         if not (outcomes := [outcome for outcome in own if outcome.kind == ("primary" if holds else "secondary")]):
@@ -143,7 +159,10 @@ def measured(scene: Scene, rng: Random) -> Topic | None:
         outcome = rng.choice(outcomes)
         evidence = scene.cite(RESULTS, outcome.line)
         rivals = [other.title for other in scene.trial.tables.outcomes if other.kind != outcome.kind]
-        template = "[{measure} was a <primary~secondary> [outcome|endpoint|outcome measure][| of {trial}]|{trial} [measured|assessed|had] {measure} as a <primary~secondary> [outcome|endpoint]]"
+        template = (
+            "[{measure} was a <primary~secondary> [outcome|endpoint|outcome measure][| of {trial}]"
+            "|{trial} [measured|assessed|had] {measure} as a <primary~secondary> [outcome|endpoint]]"
+        )
     words = stems(outcome.title)
     if any(len(words & stems(rival)) * 2 >= len(words) for rival in rivals):
         return None
@@ -174,7 +193,10 @@ def time_frame(scene: Scene, rng: Random) -> Topic | None:
         "unit": found[2] or found[3],
         "trial": scene.trial_nouns,
     }
-    template = "[the time frame for {measure} [|in {trial} ][was|ran to] {n} {unit}s|{trial} [assessed|measured] {measure} over a time frame of {n} {unit}s]"
+    template = (
+        "[the time frame for {measure} [|in {trial} ][was|ran to] {n} {unit}s"
+        "|{trial} [assessed|measured] {measure} over a time frame of {n} {unit}s]"
+    )
     if found[4]:
         template = (
             "[{measure} was [assessed|measured]|{trial} [assessed|measured] {measure}] "
@@ -204,7 +226,9 @@ def enrolment(scene: Scene, rng: Random) -> Topic | None:
 def _read(scene: Scene, rng: Random) -> _Reading | None:
     if not (outcomes := [outcome for outcome in _outcomes(scene.trial) if outcome.rows]):
         return None
-    outcome = rng.choice(outcomes[: rng.choice((2, len(outcomes)))])
+    outcome = rng.choices(outcomes, [_INTEREST.get(outcome.kind, 1) for outcome in outcomes])[0]
+    if outcome.kind == "baseline" and (scene.borrowed_arms or outcome.statistic not in ("mean", "median")):
+        return None
     row, arms, title = rng.choice(outcome.rows), scene.arms(outcome.groups), _title(outcome)
     cells = [
         (arms[cell.group], cell, cell.value)
@@ -212,7 +236,7 @@ def _read(scene: Scene, rng: Random) -> _Reading | None:
         if cell.group in arms and cell.value is not None
     ]
     rng.shuffle(cells)
-    label = in_prose(re.sub(r"\s*\([nN] ?=.*", "", row.label)) if len(outcome.rows) > 1 else ""
+    label = in_prose(re.sub(r"\s*[(,;] ?[nN] ?=.*", "", row.label)) if len(outcome.rows) > 1 else ""
     if (
         not cells
         or "baseline" in label
@@ -224,7 +248,7 @@ def _read(scene: Scene, rng: Random) -> _Reading | None:
         title = re.sub(r" (at|to|through) (weeks?|months?|days?|years?|\d).*", "", title) + f" at {point[1]}"
     elif label:
         title += f" ({label})"
-    unit = in_prose(without_asides(outcome.unit))
+    unit = in_prose(re.sub(r" \(.*", "", outcome.unit))
     sign = "%" if re.match("percent|%", unit) else ""
     counts_people = unit in ("participants", "patients", "subjects")
     if not sign and (
@@ -232,18 +256,19 @@ def _read(scene: Scene, rng: Random) -> _Reading | None:
     ):
         unit = "points" if "scale" in unit else unit if counts_people and not title.startswith("number") else ""
     slots = {"unit": sign or f" {unit}".rstrip(), "sign": sign}
-    if (people := _OF_PEOPLE.fullmatch(title)) and (sign or counts_people):
+    if (people := _OF_PEOPLE.fullmatch(title)) and (sign or counts_people) and (point or not label):
         verb = {"with": "had", "who": "", "achieving": "achieved", "experiencing": "experienced"}[people[1]]
         slots |= {"had": f"{verb} {people[2]}".strip(), "unit": "% of" if sign else ""}
     elif counts_people and not title.startswith("number"):
-        title, slots["unit"] = f"number of participants counted for {title}", ""
+        title, slots["unit"] = f"participant count for {title}", ""
     elif outcome.statistic in ("mean", "median") and not re.search("mean|median|average", title):
         title = f"{outcome.statistic} {title}"
     return _Reading(outcome, title, {**slots, "measure": title}, cells)
 
 
 def _title(outcome: Outcome) -> str:
-    return in_prose(without_asides(outcome.title)).removeprefix("the ")
+    title = in_prose(without_asides(outcome.title)).removeprefix("the ")
+    return f"{title.removesuffix(', continuous')} at baseline" if outcome.kind == "baseline" else title
 
 
 def _title_line(scene: Scene, outcome: Outcome) -> tuple[int, ...]:
@@ -254,7 +279,7 @@ def _title_line(scene: Scene, outcome: Outcome) -> tuple[int, ...]:
 def _outcomes(trial: Trial) -> list[Outcome]:
     """The outcomes whose titles are unique and read as short noun phrases."""
     titles = [outcome.title for outcome in trial.tables.outcomes]
-    awkward = re.compile(r"^(to|evaluate|determine|assess|compare|safety)\b|[:;]|\. | - ", re.I)
+    awkward = re.compile(r"^(to|evaluate|determine|assess|compare|safety)\b|[:;]|\. | - |customized|categorical", re.I)
     return [
         outcome
         for outcome in trial.tables.outcomes

@@ -1,10 +1,11 @@
 """A small template language, and the word-level helpers that make trial text read as prose."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 
-Slots = Mapping[str, str | tuple[str, ...]]
+Slots = Mapping[str, Sequence[str]]
+"""Each slot holds one text, or several to choose from."""
 
 _ALTERNATIVES = re.compile(r"\[([^\[\]]*)\]")
 _POLARITY = re.compile(r"<([^<>~]*)~([^<>~]*)>")
@@ -13,12 +14,15 @@ _COMMON: Slots = {
     "patients": ("patients", "patients", "participants", "participants", "subjects", "individuals"),
     "candidates": ("patients", "patients", "people", "candidates", "individuals", "participants"),
 }
-_COUNTED = "(?:patient|participant|subject|individual|case|day|week|month|year)"
+_COUNTED = "(?:patient|participant|subject|individual|case|point|day|week|month|year)"
 _AGREEMENT = (
     (re.compile(rf"(?<![\w.,-])((?:1|one) (?:more |fewer )?{_COUNTED})s\b"), r"\1"),
     (re.compile(rf"\bthere were (?=(?:[a-z]+ ){{0,3}}(?:1|one) {_COUNTED}\b)"), "there was "),
     (re.compile(rf"\b((?:1|one) {_COUNTED}) were\b"), r"\1 was"),
-    (re.compile(r"\bevents was\b"), "events were"),
+    (
+        re.compile(r"\bevents was (?=(?:more|less) (?:common|frequent)|(?:not )?(?:re\w+ed|observed|seen) in)"),
+        "events were ",
+    ),
     (re.compile(r"\ba (?=(?:8\d?|11|18)-year|[aeio][a-z]|ECOG)"), "an "),
 )
 _FILLER_WORDS = (
@@ -41,7 +45,7 @@ def fill(template: str, rng: Random, slots: Slots, affirm: bool = True) -> str:
     What is drawn from `rng` depends on the template alone, so one seed words two claims alike.
     """
 
-    def one_of(options: str | tuple[str, ...]) -> str:
+    def one_of(options: Sequence[str]) -> str:
         draw = rng.random()
         return options if isinstance(options, str) else options[int(draw * len(options))]
 
@@ -56,6 +60,9 @@ def sentence(clause: str) -> str:
     clause = " ".join(clause.split())
     for pattern, mended in _AGREEMENT:
         clause = pattern.sub(mended, clause)
+    if "secondary trial" not in clause:
+        before, trial, after = clause.partition(" of the primary trial")
+        clause = before + trial + after.replace(trial, "")
     first = clause.split()[0]
     return (clause[0].upper() + clause[1:] if first.islower() else clause) + "."
 
@@ -64,12 +71,14 @@ def in_prose(title: str) -> str:
     """A title as it would stand inside a sentence: lower case, but for acronyms, codes and eponyms."""
     if title.isupper():
         title = re.sub(r"\b[A-Z]{5,}\b", lambda match: match[0].lower(), title)
-    return re.sub(r"\b[A-Z][a-z]+\b(?!['’]s)", lambda match: match[0].lower(), " ".join(title.split())).rstrip(".;, ")
+    return re.sub(
+        r"^A(?= [a-z])|\b[A-Z][a-z]+\b(?!['’]s)", lambda match: match[0].lower(), " ".join(title.split())
+    ).rstrip(".;, ")
 
 
 def without_asides(text: str) -> str:
     """Drops abbreviations and footnote marks in brackets."""
-    return re.sub(r"\s*(\([A-Za-z]?[A-Z][\w-]*\)|\[\w+\]|[*†®™]+)", "", text).strip()
+    return re.sub(r"\s+\([A-Za-z]?[A-Z][\w-]*\)|\s*\[\w+\]|\s*\*+(?! ?U)|[†®™]", "", text).strip()
 
 
 def stems(text: str) -> frozenset[str]:

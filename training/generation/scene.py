@@ -90,7 +90,9 @@ class Scene:
 
     def _labels(self, groups: Sequence[Group]) -> list[str]:
         titles = [in_prose(without_asides(group.title)) for group in groups]
-        titles = [re.sub(r"^(?:(?:arm|group|treatment) )?\w{1,2} ?[:-] (?=\w{3})", "", title) for title in titles]
+        titles = [
+            re.sub(r"^(?:(?:arm|group|treatment) \w{1,2}\b[ :-]+|\w{1,2}: )(?=\w{3})", "", title) for title in titles
+        ]
         drugs = ["placebo", *(in_prose(name) for arm in self.trial.tables.arms for name in arm.interventions)]
         labels = []
         for title in titles:

@@ -53,8 +53,7 @@ def one_of(options: Sequence[tuple[str, ...]]) -> list[Stance]:
 def exactly(value: float, decimals: int = 0, spell: bool = False) -> Stance:
     digits = f"{value:.{decimals}f}"
     words = (digits, digits, _NUMBER_WORDS[int(value)]) if spell and 0 < value < len(_NUMBER_WORDS) else (digits,)
-    margin = 0.49 / 10**decimals
-    return Stance(float(digits) - margin, float(digits) + margin, words)
+    return Stance(float(digits), float(digits), words)
 
 
 def mistaken(value: float, rng: Random, rivals: Sequence[float] = (), step: float = 1, most: float = math.inf) -> float:

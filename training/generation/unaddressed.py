@@ -1,5 +1,6 @@
 """Claims on which a whole record is silent, worded like any other and with the record's own arm names."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache, partial
 from random import Random
@@ -19,10 +20,13 @@ _SELDOM_REPORTED = (
     "bone density", "vitamin D level", "alcohol intake", "quality of life", "employment rate", "grip strength",
 )  # fmt: skip
 _SELDOM_TEMPLATES = (
-    "[{matter} was <higher~lower> in {arm} than in {b_arm}|{patients} {among} had <lower~higher> {matter} than those {b_among}]",
+    "[{matter} was <higher~lower> in {arm} than in {b_arm}"
+    "|{patients} {among} had <lower~higher> {matter} than those {b_among}]",
     "{matter} <[improved|rose|fell]~did not [improve|change]> [in {arm}|among {patients} {among}]",
     "[{matter} [rose|fell|changed] by {n}% in {arm}|in {arm}, {matter} was {n}% [higher|lower] after a year]",
 )
+_SETTLED_BY_SILENCE = re.compile(r"not (exclude|barred|need|have to|require)|criteri")
+"""That a record does not mention a condition shows that it does not list, require or exclude it."""
 _EVENT_FAMILIES = (event_comparison, event_rate)
 _FAMILIES = (
     criterion,
@@ -44,7 +48,7 @@ def unaddressed_claim(scene: Scene, rng: Random) -> str | None:
     rng.shuffle(arms)
     borrowed = replace(scene, trial=scene.other, borrowed_arms=tuple(arms))
     draw, topic = rng.random(), None
-    if draw < 0.06:
+    if draw < 0.025:
         template = rng.choice(_SELDOM_TEMPLATES[len(arms) < 2 :])
         slots = {"matter": (matter := rng.choice(_SELDOM_REPORTED)), **arms[0].slots(), **arms[-1].slots("b_")}
         stances = amounts(rng.randint(5, 40), rng) if "{n}" in template else yes_or_no(True)
@@ -56,7 +60,8 @@ def unaddressed_claim(scene: Scene, rng: Random) -> str | None:
         topic = rng.choice(_FAMILIES)(borrowed, rng)
     if topic is None or not _is_foreign(topic.matter, scene.trial):
         return None
-    return topic.say(rng.choice(topic.stances[:2]), rng.getrandbits(32))
+    clause = topic.say(rng.choice(topic.stances[:2]), rng.getrandbits(32))
+    return None if _SETTLED_BY_SILENCE.search(clause) else clause
 
 
 def _could_be_unlisted(topic: Topic, trial: Trial) -> bool:
