@@ -1,1 +1,34 @@
-"""Check statements against clinical trial reports."""
+"""Check statements against clinical trial reports. Importing registers the task and the Auto classes."""
+
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
+from mgnet_ctr.modeling_mgnet.configuration_mgnet import MGNetConfig
+from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
+from mgnet_ctr.modeling_mgnet.modeling_joint import JointConfig, JointModel
+from mgnet_ctr.modeling_mgnet.modeling_mgnet import MGNetModel
+from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline
+from mgnet_ctr.registration import EXAMPLE_TRIAL, SHIPPED_MODEL, load_pipeline, register
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.library import TrialLibrary, load_trial, read_trials
+from mgnet_ctr.trials.trial import Line, Section, Trial
+
+__all__ = [
+    "EXAMPLE_TRIAL",
+    "SHIPPED_MODEL",
+    "CtrEntailmentPipeline",
+    "EnsembleConfig",
+    "EnsembleModel",
+    "InputError",
+    "JointConfig",
+    "JointModel",
+    "Line",
+    "MGNetConfig",
+    "MGNetModel",
+    "Section",
+    "Trial",
+    "TrialLibrary",
+    "load_pipeline",
+    "load_trial",
+    "read_trials",
+]
+
+register()

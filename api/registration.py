@@ -1,0 +1,29 @@
+"""Makes the task, the models and the shipped checkpoint known to transformers."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from transformers import AutoConfig, AutoModel
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import TASK
+from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES
+from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
+from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline
+
+SHIPPED_MODEL = Path(__file__).parent / "shipped"
+EXAMPLE_TRIAL = Path(__file__).parent / "examples" / "fictional_trial.json"
+
+
+def register() -> None:
+    for model in (EnsembleModel, *MEMBER_TYPES.values()):
+        AutoConfig.register(model.config_class.model_type, model.config_class, exist_ok=True)
+        AutoModel.register(model.config_class, model, exist_ok=True)
+    default = {"model": (str(SHIPPED_MODEL), "main")}
+    PIPELINE_REGISTRY.register_pipeline(TASK, CtrEntailmentPipeline, AutoModel, default, type="text")
+
+
+def load_pipeline(model: str | PathLike[str] | None = None, **options: Any) -> CtrEntailmentPipeline:
+    """Like `pipeline("ctr-entailment", model)`, but a bad checkpoint raises a short `InputError`."""
+    return CtrEntailmentPipeline(EnsembleModel.from_pretrained(model or SHIPPED_MODEL), **options)

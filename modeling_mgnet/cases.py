@@ -1,0 +1,100 @@
+"""A query made ready for the members: the lines worth reading, and what the arithmetic found."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from mgnet_ctr.arithmetic.calculation import Calculation
+from mgnet_ctr.arithmetic.calculator import calculate
+from mgnet_ctr.arithmetic.wording import concept_tokens
+from mgnet_ctr.modeling_mgnet.line_search import trial_index
+from mgnet_ctr.statements.query import LineKey, Query, Role
+from mgnet_ctr.trials.trial import Trial
+
+SHORTLIST = 20
+"""Lines of each trial that the first stage passes on, besides the best of each section."""
+LINES_FROM_EACH_SECTION = 2
+LINES_FROM_ONE_TOPIC = 10
+CALCULATED_LINES = 6
+
+
+@dataclass(frozen=True)
+class Case:
+    query: Query
+    lines: tuple[LineKey, ...] = ()
+    """In reading order."""
+    word_scores: tuple[float, ...] = ()
+    """Each line's BM25 score."""
+    calculation: Calculation | None = None
+    evidence_scores: tuple[float, ...] = ()
+    """Each line's probability of being evidence, once the evidence members have spoken."""
+    other_statement: str = ""
+    """For the joint network."""
+
+    @property
+    def domain(self) -> str:
+        return domain_of(self.query)
+
+    @property
+    def calculated_verdict(self) -> bool | None:
+        return self.calculation.holds if self.calculation else None
+
+
+def domain_of(query: Query) -> str:
+    """NLI4CT's sections and whole records differ in their labels and evidence, so each is calibrated apart."""
+    return "benchmark" if query.section and all(trial.is_extract for trial in query.trials.values()) else "record"
+
+
+def prepare_case(query: Query, uses_arithmetic: bool) -> Case:
+    """The benchmark's sections are read whole. Elsewhere every line is scored, and the best go on."""
+    calculation = calculate(query) if uses_arithmetic else None
+    tokens = concept_tokens(query.statement)
+    scored: dict[LineKey, float] = {}
+    for role, trial in query.trials.items():
+        scored |= _score_lines(query, role, trial, tokens, calculation)
+    return Case(query, tuple(scored), tuple(scored.values()), calculation)
+
+
+def _score_lines(
+    query: Query, role: Role, trial: Trial, tokens: list[str], calculation: Calculation | None
+) -> dict[LineKey, float]:
+    index = trial_index(trial)
+    scores = index.scores(tokens)
+    sections = {
+        name: range(start, start + len(trial.sections[name].lines))
+        for name, start in index.starts.items()
+        if query.section in (None, name)
+    }
+    if domain_of(query) == "benchmark":
+        chosen = {number for numbers in sections.values() for number in numbers}
+    else:
+        chosen = _shortlist(scores, index.topics, list(sections.values()))
+        for key in calculation.lines[:CALCULATED_LINES] if calculation else ():
+            if key.trial == role and key.section in sections:
+                chosen.add(sections[key.section][key.position])
+    return {
+        LineKey(role, name, number - numbers.start): float(scores[number])
+        for name, numbers in sections.items()
+        for number in sorted(chosen)
+        if number in numbers
+    }
+
+
+def _shortlist(scores: np.ndarray, topics: np.ndarray, sections: list[range]) -> set[int]:
+    """The best lines overall, but not all from one outcome or table, and the best few of every section."""
+    if not sections:
+        return set()
+    ranked = (sections[0].start + np.argsort(-scores[sections[0].start : sections[-1].stop], kind="stable")).tolist()
+    chosen: set[int] = set()
+    taken: Counter[int] = Counter()
+    for number in ranked:
+        if taken[topics[number]] < LINES_FROM_ONE_TOPIC:
+            taken[topics[number]] += 1
+            chosen.add(number)
+            if len(chosen) == SHORTLIST:
+                break
+    for section in sections:
+        best = np.argsort(-scores[section.start : section.stop], kind="stable")[:LINES_FROM_EACH_SECTION]
+        chosen.update((section.start + best).tolist())
+    return chosen

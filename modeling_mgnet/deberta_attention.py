@@ -1,0 +1,67 @@
+"""DeBERTa-v3's attention with the same result for less work.
+
+The library scores every token against all 512 relative positions, copies those for each example, and gathers.
+A sequence of T tokens has only 2T - 1 distances, and a strided view picks them out without a gather.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
+
+
+def by_distance(scores: Tensor) -> Tensor:
+    """(..., T, 2T - 1) to (..., T, T), where result[i, j] is scores[i, j - i + T - 1]."""
+    length = scores.size(-2)
+    if length == 1:
+        return scores
+    skewed = scores.flatten(-2)[..., length - 1 : -1]
+    return skewed.unflatten(-1, (length, 2 * length - 2))[..., :length]
+
+
+class FusedDisentangledAttention(DisentangledSelfAttention):
+    def forward(  # type: ignore[override]
+        self,
+        hidden_states: Tensor,
+        attention_mask: Tensor,
+        output_attentions: bool = False,
+        *,
+        relative_pos: Tensor,
+        rel_embeddings: Tensor,
+        **unused: Any,
+    ) -> tuple[Tensor, None]:
+        def heads(states: Tensor) -> Tensor:
+            return states.unflatten(-1, (self.num_attention_heads, -1)).transpose(-2, -3)
+
+        # The buckets of i - j, from -(T - 1) up to T - 1.
+        buckets = torch.cat([relative_pos[0, 0].flip(0), relative_pos[0, 1:, 0]])
+        span = self.pos_ebd_size
+        positions = self.pos_dropout(rel_embeddings[(buckets + span).clamp(0, 2 * span - 1)])
+        scale = (3 * self.attention_head_size) ** -0.5
+        query, key, value = (heads(layer(hidden_states)) for layer in (self.query_proj, self.key_proj, self.value_proj))
+        position_keys = heads(self.key_proj(positions.flip(0)) * scale)
+        position_queries = heads(self.query_proj(positions) * scale)
+
+        bias = by_distance(torch.einsum("bhtd,hpd->bhtp", query, position_keys))
+        bias = bias + by_distance(torch.einsum("bhtd,hpd->bhtp", key, position_queries)).transpose(-1, -2)
+        # The first token is never padding, so its row of the mask tells which keys are.
+        bias = bias.masked_fill_(~attention_mask[:, :, :1].bool(), torch.finfo(bias.dtype).min)
+        if torch.is_grad_enabled():
+            # The fused CPU kernel gives no gradient for the bias, and the library's fallback works in float32.
+            context = self.dropout((query * scale @ key.transpose(-1, -2) + bias).softmax(-1)) @ value
+        else:
+            context = nn.functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
+        return context.transpose(1, 2).flatten(2), None
+
+
+def fuse_deberta_attention(backbone: nn.Module) -> None:
+    """Switches over the attention layers that have DeBERTa-v3's settings, and leaves all others alone."""
+    for module in backbone.modules():
+        if (
+            type(module) is DisentangledSelfAttention
+            and module.relative_attention
+            and module.share_att_key
+            and sorted(module.pos_att_type) == ["c2p", "p2c"]
+        ):
+            module.__class__ = FusedDisentangledAttention

@@ -1,0 +1,64 @@
+"""Runs members over many cases: in batches of like length, sharing the frozen layers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from mgnet_ctr.modeling_mgnet.member_base import LENGTH_STEP, Features, Member
+
+BACKBONE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """One member's probabilities for one case."""
+
+    labels: np.ndarray | None
+    evidence: np.ndarray | None
+
+
+def token_budget(device: torch.device) -> int:
+    """On a CPU, larger batches fall out of the cache and run slower."""
+    return 1536 if device.type == "cpu" else 16384
+
+
+def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int | None) -> Iterator[list[int]]:
+    """Only cases of the same padded width share a batch, so none is padded more for the company it keeps."""
+    widths = [-(-max(map(len, case["input_ids"]), default=1) // LENGTH_STEP) * LENGTH_STEP for case in features]
+    batch: list[int] = []
+    used = 0
+    for number in sorted(range(len(features)), key=widths.__getitem__):
+        size = widths[number] * len(features[number]["input_ids"])
+        is_full = len(batch) >= batch_size if batch_size else used + size > tokens
+        if batch and (is_full or widths[number] != widths[batch[0]]):
+            yield batch
+            batch, used = [], 0
+        batch.append(number)
+        used += size
+    if batch:
+        yield batch
+
+
+@torch.inference_mode()
+def run_members(
+    members: dict[str, Member], features: Sequence[Features], batch_size: int | None = None
+) -> list[dict[str, Opinion]]:
+    """`members` must agree on their backbone, their frozen layers and how they encode a case."""
+    first = next(iter(members.values()))
+    opinions: list[dict[str, Opinion]] = [{} for _ in features]
+    for numbers in batches_by_length(features, token_budget(first.device), batch_size):
+        batch = {key: value.to(first.device) for key, value in first.collate([features[n] for n in numbers]).items()}
+        if first.config.frozen_layers and len(members) > 1:
+            batch["lower_states"] = first.lower_states(**{key: batch[key] for key in BACKBONE_INPUTS if key in batch})
+        for name, member in members.items():
+            output = member(**batch)
+            labels = None if output.logits is None else output.logits.cpu().double().softmax(-1).numpy()
+            lines = None if output.evidence_logits is None else output.evidence_logits.cpu().double().sigmoid().numpy()
+            for row, number in enumerate(numbers):
+                opinions[number][name] = Opinion(
+                    None if labels is None else labels[row],
+                    None if lines is None else lines[row, : features[number]["line_count"]],
+                )
+    return opinions

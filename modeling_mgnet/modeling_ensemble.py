@@ -1,0 +1,211 @@
+"""The ensemble: arithmetic, then evidence, then verdicts, from members that share backbones."""
+
+import hashlib
+import json
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import psutil
+import torch
+from huggingface_hub import CommitInfo, HfApi
+from torch import Tensor, nn
+from transformers import PreTrainedModel
+
+from mgnet_ctr.modeling_mgnet.backbones import has_fast_bfloat16
+from mgnet_ctr.modeling_mgnet.cases import Case, prepare_case
+from mgnet_ctr.modeling_mgnet.checkpoint_files import read_checkpoint, write_checkpoint
+from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
+from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
+from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone, load_own_weights
+from mgnet_ctr.modeling_mgnet.member_running import Opinion, run_members
+from mgnet_ctr.modeling_mgnet.member_types import member_config
+from mgnet_ctr.statements.query import Query
+
+
+@dataclass(frozen=True)
+class Judgement:
+    case: Case
+    verdict: np.ndarray | None
+    """Calibrated probabilities, in the order of `LABELS`."""
+    evidence: np.ndarray | None
+    """For each line of the case, with the threshold at 0.5."""
+    opinions: dict[str, Opinion]
+    """What each member that was asked said."""
+
+
+class EnsembleModel(PreTrainedModel):
+    config: EnsembleConfig
+
+    def __init__(
+        self,
+        config: EnsembleConfig,
+        weights: dict[str, dict[str, Tensor]] | None = None,
+        sources: dict[str, BackboneSource] | None = None,
+    ) -> None:
+        """`weights` are each member's heads and adapters. Backbones load when the first member needs them."""
+        super().__init__(config)
+        self.weights = weights or {}
+        self.sources = sources or {}
+        self.members = nn.ModuleDict()
+        self.device_marker = nn.Parameter(torch.zeros(0), requires_grad=False)
+        self.backbone_dtype: torch.dtype | None = None
+        """None picks the fastest that keeps the answers."""
+        self.memory_limit: int | None = None
+        """Bytes for backbones; beyond it they take turns. None is half of what is free."""
+        self._loading = threading.RLock()
+        self.post_init()
+        self.eval()
+
+    @classmethod
+    def from_pretrained(  # type: ignore[override]
+        cls, name: str | PathLike[str], config: EnsembleConfig | None = None, dtype: Any = None, **kwargs: Any
+    ) -> "EnsembleModel":
+        model = cls(*read_checkpoint(str(name), config, kwargs))
+        model.backbone_dtype = None if dtype == "auto" else getattr(torch, dtype) if isinstance(dtype, str) else dtype
+        model.name_or_path = str(name)
+        return model
+
+    def save_pretrained(  # type: ignore[override]
+        self, save_directory: str | PathLike[str], with_backbones: bool = True, **unused: Any
+    ) -> None:
+        """A checkpoint with its code and card. Without backbones, it names those that are on the Hub."""
+        if with_backbones:
+            for key in self.sources:
+                if not self.sources[key].is_downloaded:
+                    self._load(key)
+        write_checkpoint(Path(save_directory), self.config, self.weights, self.sources, with_backbones)
+
+    def push_to_hub(  # type: ignore[override]
+        self,
+        repo_id: str,
+        *,
+        private: bool | None = None,
+        token: str | bool | None = None,
+        with_backbones: bool = True,
+        **commit: Any,
+    ) -> CommitInfo:
+        """The inherited method would replace the card and leave out the backbones' folders."""
+        hub = HfApi(token=token)
+        repo_id = hub.create_repo(repo_id, private=private, exist_ok=True).repo_id
+        with TemporaryDirectory() as folder:
+            self.save_pretrained(folder, with_backbones)
+            return hub.upload_folder(repo_id=repo_id, folder_path=folder, **commit)
+
+    @property
+    def gives_verdicts(self) -> bool:
+        return bool(self.config.verdict_weights)
+
+    @property
+    def gives_evidence(self) -> bool:
+        return bool(self.config.evidence_weights)
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with the weights and with the way they are combined."""
+        config = self.config
+        voting = [config.members, config.verdict_weights, config.evidence_weights, config.calibration]
+        digest = hashlib.sha256(json.dumps(voting, sort_keys=True).encode())
+        for _, weights in sorted(self.weights.items()):
+            for _, tensor in sorted(weights.items()):
+                digest.update(tensor.float().numpy().tobytes())
+        return f"{config.card.get('recipe', 'ensemble')}-{digest.hexdigest()[:8]}"
+
+    def member_config(self, name: str) -> MemberConfig:
+        return member_config({key: value for key, value in self.config.members[name].items() if key != "backbone"})
+
+    def load_members(self) -> None:
+        """Loads now what would load on first use, so that a damaged checkpoint is reported at once."""
+        for _ in self._members_by_backbone(self.config.members if self._fits_in_memory() else ()):
+            pass
+
+    def forward(self, queries: Sequence[Query], batch_size: int | None = None, asks_all: bool = False) -> list[Judgement]:
+        """Verdict members are not asked what the arithmetic has decided, unless `asks_all`."""
+        config = self.config
+        cases = [prepare_case(query, config.uses_arithmetic) for query in queries]
+        cases, opinions = self.find_evidence(cases, batch_size)
+
+        open_cases = [n for n, case in enumerate(cases) if asks_all or case.calculated_verdict is None]
+        unasked = [name for name in config.verdict_weights if name not in config.evidence_weights]
+        for number, more in zip(open_cases, self.ask(unasked, [cases[n] for n in open_cases], batch_size), strict=True):
+            opinions[number] |= more
+        return [self.combine(case, said) for case, said in zip(cases, opinions, strict=True)]
+
+    def find_evidence(
+        self, cases: Sequence[Case], batch_size: int | None = None
+    ) -> tuple[list[Case], list[dict[str, Opinion]]]:
+        """The cases with their `evidence_scores`, and the evidence members' opinions."""
+        weights = self.config.evidence_weights
+        opinions = self.ask(weights, cases, batch_size)
+        if not weights:
+            return list(cases), opinions
+        votes = (soft_vote({name: said[name].evidence for name in weights}, weights) for said in opinions)
+        return [replace(case, evidence_scores=tuple(vote)) for case, vote in zip(cases, votes, strict=True)], opinions
+
+    def combine(self, case: Case, opinions: dict[str, Opinion]) -> Judgement:
+        calibration = self.config.calibration_for(case.domain)
+        weights = self.config.verdict_weights
+        verdict = None
+        if weights and case.calculated_verdict is not None:
+            verdict = calibration.calculated(case.calculated_verdict)
+        elif weights:
+            votes = {name: over_all_labels(opinions[name].labels) for name in weights}
+            verdict = calibration.verdicts(soft_vote(votes, weights))
+        evidence = calibration.evidence(np.array(case.evidence_scores)) if self.gives_evidence else None
+        return Judgement(case, verdict, evidence, opinions)
+
+    def ask(
+        self, names: Iterable[str], cases: Sequence[Case], batch_size: int | None = None
+    ) -> list[dict[str, Opinion]]:
+        """The named members' opinions on each case."""
+        opinions: list[dict[str, Opinion]] = [{} for _ in cases]
+        for members in self._members_by_backbone(names if cases else ()):
+            alike: dict[object, dict[str, Member]] = {}
+            for name, member in members.items():
+                alike.setdefault(member.config.input_signature(), {})[name] = member
+            for group in alike.values():
+                encode = next(iter(group.values())).encode
+                for said, more in zip(opinions, run_members(group, list(map(encode, cases)), batch_size), strict=True):
+                    said |= more
+        return opinions
+
+    def _members_by_backbone(self, names: Iterable[str]) -> Iterator[dict[str, Member]]:
+        """Backbones that do not fit in memory together are loaded one at a time, and dropped after use."""
+        by_backbone: dict[str, list[str]] = {}
+        for name in names:
+            by_backbone.setdefault(self.config.members[name]["backbone"], []).append(name)
+        for key, group in by_backbone.items():
+            with self._loading:
+                is_loaded = group[0] in self.members
+                members = {name: self.members[name] for name in group} if is_loaded else self._load(key)
+                if not is_loaded and self._fits_in_memory():
+                    self.members.update(members)
+                members = {name: members[name] for name in group}
+            yield members  # type: ignore[misc]
+            members.clear()
+
+    def _fits_in_memory(self) -> bool:
+        if self.memory_limit is None:
+            on_cuda = self.device.type == "cuda"
+            free = torch.cuda.mem_get_info(self.device)[0] if on_cuda else psutil.virtual_memory().available
+            self.memory_limit = free // 2
+        return sum(source.local_bytes for source in self.sources.values()) <= self.memory_limit
+
+    def _load(self, key: str) -> dict[str, Member]:
+        """Every member on one backbone."""
+        configs = {name: self.member_config(name) for name, m in self.config.members.items() if m["backbone"] == key}
+        allowed = self.device.type == "cuda" or all(config.allows_bfloat16 for config in configs.values())
+        dtype = self.backbone_dtype or (torch.bfloat16 if allowed and has_fast_bfloat16(self.device) else torch.float32)
+        backbone = load_backbone(self.sources[key], next(iter(configs.values())), dtype)
+        members = {name: backbone.member(config) for name, config in configs.items()}
+        for name, member in members.items():
+            load_own_weights(member, self.weights.get(name, {}), f"{self.name_or_path} (member {name})")
+            member.requires_grad_(False).to(self.device).eval()
+        return members

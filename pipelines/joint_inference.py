@@ -1,0 +1,118 @@
+"""Finds the statements that share a premise, asks the joint network how they are related, and rectifies them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from mgnet_ctr.arithmetic.wording import concept_tokens
+from mgnet_ctr.modeling_mgnet.cases import Case, domain_of, prepare_case
+from mgnet_ctr.modeling_mgnet.line_search import WordIndex
+from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
+from mgnet_ctr.modeling_mgnet.modeling_joint import RELATIONS
+from mgnet_ctr.pipelines.rectification import Pair, rectify_as_paper, rectify_by_logic
+from mgnet_ctr.pipelines.results import Result, verdict_fields
+from mgnet_ctr.statements.query import LABELS, Query
+from mgnet_ctr.trials.errors import InputError
+
+NEIGHBOURS = 4
+"""How many of the most similar statements each one is compared with."""
+CONFIDENT = 0.9
+MOST_STATEMENTS_FOR_PAPER = 200
+"""On one premise. Equation 24 compares every pair."""
+PAIRS_AT_ONCE = 2048
+
+
+@dataclass
+class Premise:
+    queries: list[Query]
+    """Distinct, and sorted by statement, so that the order of the input cannot matter."""
+    places: list[list[int]]
+    """Where each stands in the input."""
+    pairs: list[Pair]
+
+
+def rectify_results(
+    model: EnsembleModel, queries: Sequence[Query], results: Sequence[Result], mode: str, batch_size: int | None
+) -> list[Result]:
+    premises = _premises(queries)
+    for premise in premises:
+        calculated = {n for n, places in enumerate(premise.places) if results[places[0]]["calculation"]}
+        premise.pairs = _all_pairs(premise.queries) if mode == "paper" else _near_pairs(premise.queries, calculated)
+    premises = [premise for premise in premises if premise.pairs]
+    relations = iter(_relations(model, premises, batch_size))
+
+    rectified = list(results)
+    for premise in premises:
+        own = [results[places[0]] for places in premise.places]
+        before = np.array([[result["scores"][label] for label in LABELS if label in result["scores"]] for result in own])
+        found = {pair: next(relations) for pair in premise.pairs}
+        if mode == "paper":
+            after = rectify_as_paper(before, [pair for pair, relation in found.items() if relation[0] > 0.5])
+        else:
+            equivalent = [pair for pair, relation in found.items() if relation[0] >= CONFIDENT]
+            # A two-relation network cannot tell exclusive from unrelated.
+            exclusive = [pair for pair, p in found.items() if len(p) == len(RELATIONS) and p[1] >= CONFIDENT]
+            after = rectify_by_logic(before, equivalent, exclusive, {n for n, r in enumerate(own) if r["calculation"]})
+        for query, places, old, new in zip(premise.queries, premise.places, before, after, strict=True):
+            if not np.array_equal(old, new):
+                review_below = model.config.calibration_for(domain_of(query)).review_below
+                for place in places:
+                    rectified[place] = _updated(results[place], new, review_below)
+    return rectified
+
+
+def _updated(result: Result, probabilities: np.ndarray, review_below: float) -> Result:
+    verdict = verdict_fields(probabilities, review_below)
+    if verdict["label"] == result["label"]:
+        return result | verdict
+    return result | verdict | {"rectified": True, "needs_review": True, "calculation": None}
+
+
+def _premises(queries: Sequence[Query]) -> list[Premise]:
+    by_premise: dict[object, dict[str, list[int]]] = {}
+    for place, query in enumerate(queries):
+        statements = by_premise.setdefault((query.primary, query.secondary, query.section), {})
+        statements.setdefault(query.statement, []).append(place)
+    grouped = ([statements[text] for text in sorted(statements)] for statements in by_premise.values())
+    return [Premise([queries[group[0]] for group in places], places, []) for places in grouped]
+
+
+def _all_pairs(queries: list[Query]) -> list[Pair]:
+    if len(queries) > MOST_STATEMENTS_FOR_PAPER:
+        raise InputError(
+            f'rectify="paper" compares every pair, and takes at most {MOST_STATEMENTS_FOR_PAPER} statements on one '
+            f'premise; {queries[0].primary.id} has {len(queries)}. Use rectify="logic".'
+        )
+    return list(combinations(range(len(queries)), 2))
+
+
+def _near_pairs(queries: list[Query], calculated: set[int]) -> list[Pair]:
+    """Two verdicts that the arithmetic decided have nothing to tell each other."""
+    if len(queries) < 2:
+        return []
+    tokens = [concept_tokens(query.statement) for query in queries]
+    index = WordIndex(tokens)
+    pairs = set()
+    for number in set(range(len(queries))) - calculated:
+        scores = index.scores(tokens[number])
+        scores[number] = 0
+        nearest = np.argsort(-scores, kind="stable")[:NEIGHBOURS].tolist()
+        pairs |= {(min(number, other), max(number, other)) for other in nearest if scores[other] > 0}
+    return sorted(pairs)
+
+
+def _relations(model: EnsembleModel, premises: list[Premise], batch_size: int | None) -> list[np.ndarray]:
+    name = model.config.joint_member
+    assert name is not None
+    reads_premise = model.member_config(name).reads_premise
+    pairs = [(premise.queries[first], premise.queries[second]) for premise in premises for first, second in premise.pairs]
+    relations = []
+    for start in range(0, len(pairs), PAIRS_AT_ONCE):
+        cases = [
+            replace(prepare_case(first, False) if reads_premise else Case(first), other_statement=second.statement)
+            for first, second in pairs[start : start + PAIRS_AT_ONCE]
+        ]
+        relations += [said[name].labels for said in model.ask([name], cases, batch_size)]
+    return relations

@@ -1,0 +1,59 @@
+"""A judgement as the plain dict that users get."""
+
+from typing import Any
+
+import numpy as np
+
+from mgnet_ctr.modeling_mgnet.combination import Calibration
+from mgnet_ctr.modeling_mgnet.modeling_ensemble import Judgement
+from mgnet_ctr.statements.query import LABELS, NOT_ADDRESSED
+
+Result = dict[str, Any]
+
+MOST_LINES_OF_A_RECORD = 5
+"""For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
+
+
+def verdict_fields(probabilities: np.ndarray, review_below: float) -> Result:
+    """`probabilities` follow `LABELS`, and may leave out the last."""
+    scores = dict(zip(LABELS, (probabilities / probabilities.sum()).tolist(), strict=False))
+    label = max(scores, key=scores.__getitem__)
+    return {"label": label, "score": scores[label], "scores": scores, "needs_review": scores[label] < review_below}
+
+
+def to_result(judgement: Judgement, calibration: Calibration, binary: bool) -> Result:
+    case = judgement.case
+    result: Result = {"label": None, "score": None, "scores": None, "needs_review": True}
+    calculation = None
+    if judgement.verdict is not None:
+        knows_not_addressed = judgement.verdict[-1] > 0
+        result = verdict_fields(judgement.verdict[: 2 if binary else None], calibration.review_below)
+        if not case.lines and not binary:  # An empty section says nothing, whatever the members make of it.
+            result = verdict_fields(np.array([0.0, 0.0, 1.0]), calibration.review_below)
+        elif binary and knows_not_addressed and judgement.verdict.argmax() == LABELS.index(NOT_ADDRESSED):
+            result["needs_review"] = True
+        if case.calculation and case.calculated_verdict is not None:
+            calculation = case.calculation.text
+    evidence = _evidence(judgement, is_addressed=result["label"] != NOT_ADDRESSED)
+    return result | {"rectified": False, "calculation": calculation, "evidence": evidence}
+
+
+def chosen_lines(judgement: Judgement, is_addressed: bool) -> list[int]:
+    """Numbers of the case's lines, best first. A verdict always shows at least one."""
+    case, scores = judgement.case, judgement.evidence
+    if scores is None:
+        return []
+    ranked = np.argsort(-scores, kind="stable").tolist()
+    chosen = [number for place, number in enumerate(ranked) if scores[number] > 0.5 or (is_addressed and place == 0)]
+    return chosen if case.domain == "benchmark" else chosen[: MOST_LINES_OF_A_RECORD * len(case.query.trials)]
+
+
+def _evidence(judgement: Judgement, is_addressed: bool) -> list[Result]:
+    evidence = []
+    for number in chosen_lines(judgement, is_addressed):
+        assert judgement.evidence is not None
+        key = judgement.case.lines[number]
+        line = judgement.case.query.line(key)
+        place = {"trial": key.trial, "section": line.section, "index": line.index}
+        evidence.append(place | {"text": line.text, "context": line.context, "score": float(judgement.evidence[number])})
+    return evidence

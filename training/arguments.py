@@ -1,0 +1,52 @@
+"""The training command's arguments: ours, and the Trainer's over a recipe's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from transformers import HfArgumentParser, TrainingArguments
+
+from mgnet_ctr.trials.errors import InputError
+
+
+def _option(default: Any, text: str) -> Any:
+    if isinstance(default, list):
+        return field(default_factory=list, metadata={"help": text})
+    return field(default=default, metadata={"help": text})
+
+
+@dataclass
+class RunArguments:
+    recipe: str | None = _option(None, "A recipe's name, or the path of your own YAML file.")
+    backbone: str | None = _option(None, "A Hub id or folder that replaces the recipe's backbones.")
+    data: str | None = _option(None, "NLI4CT's folder or archive, or your labelled file. Left out, NLI4CT is downloaded.")
+    trials: str | None = _option(None, "A folder in which NCT ids are looked up first.")
+    translator: str | None = _option(None, "Back-translation: one instructed model, THERE,BACK for two, or none.")
+    set: list[str] = _option([], "Changes to each member's recipe, such as model.lora_rank=8 data.written=false.")
+    only: list[str] = _option([], "Train only these members and assemble nothing, so that jobs can share a recipe.")
+    max_examples: int | None = _option(None, "Use at most this many statements of each source, for a quick trial.")
+
+
+@dataclass
+class CtrTrainingArguments(TrainingArguments):
+    head_learning_rate: float | None = _option(None, "For all but the backbone. Left out, it is --learning_rate.")
+    backbone_dropout: float | None = _option(None, "Replaces the backbone's dropout. 0 is much faster on a CPU.")
+    bfloat16_backbone: bool = _option(False, "Keep a frozen backbone in bfloat16 where the processor is fast at it.")
+    batches_like_lengths: bool = _option(False, "Batch statements of like length, and keep opposed pairs together.")
+
+
+def _parser() -> HfArgumentParser:
+    return HfArgumentParser((RunArguments, CtrTrainingArguments), prog="training/run.py", allow_abbrev=False)  # type: ignore[arg-type]
+
+
+def parse_arguments(
+    command_line: Sequence[str], defaults: dict[str, Any] | None = None
+) -> tuple[RunArguments, CtrTrainingArguments]:
+    """What was typed wins over `defaults`, a recipe's training settings."""
+    if unknown := (defaults or {}).keys() - {known.name for known in fields(CtrTrainingArguments)}:
+        raise InputError(f"The recipe has the unknown training setting {', '.join(sorted(unknown))}.")
+    parser = _parser()
+    parser.set_defaults(**{"report_to": "none", "save_total_limit": 1} | (defaults or {}))
+    parser.parse_args(list(command_line))  # Reports a misspelt option as a usage error.
+    run, training = parser.parse_args_into_dataclasses(list(command_line), look_for_args_file=False)
+    return run, training

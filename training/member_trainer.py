@@ -1,0 +1,102 @@
+"""The Trainer for one member."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.torch import save_file
+from sklearn.metrics import f1_score
+from torch import Tensor, nn
+from transformers import EvalPrediction, Trainer
+
+from mgnet_ctr.training.arguments import CtrTrainingArguments
+from mgnet_ctr.training.batching import TARGETS, PairSampler
+from mgnet_ctr.training.losses import IGNORED, TRUE, Objective
+
+
+class MemberTrainer(Trainer):
+    args: CtrTrainingArguments
+    loss_is_scaled_for_ga = False  # The objective is a mean, which the Trainer must divide by the accumulation steps.
+
+    def __init__(self, *, objective: Objective, **kwargs: Any) -> None:
+        kwargs["args"].remove_unused_columns = False
+        kwargs["args"].label_names = list(TARGETS)
+        super().__init__(compute_metrics=held_out_metrics, **kwargs)
+        self.objective = objective
+        self.trained_names = {name for name, weight in self.model.named_parameters() if weight.requires_grad}
+
+    def compute_loss(
+        self, model: nn.Module, inputs: dict[str, Any], return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
+        output = model(**{key: value for key, value in inputs.items() if key not in TARGETS})
+        loss = self.objective(output, inputs, self.gather_with_gradient)
+        return (loss, output) if return_outputs else loss
+
+    def gather_with_gradient(self, rows: Tensor) -> Tensor:
+        """The rows of all processes, with a gradient for this one's, scaled up since DDP will average it."""
+        processes = self.accelerator.num_processes
+        if processes == 1:
+            return rows
+        parts = list(self.accelerator.gather(rows.detach().contiguous()).chunk(processes))
+        parts[self.accelerator.process_index] = rows.detach() + processes * (rows - rows.detach())
+        return torch.cat(parts)
+
+    @torch.no_grad()
+    def prediction_step(self, model: nn.Module, inputs: dict[str, Any], *unused: Any, **also_unused: Any) -> Any:
+        inputs = self._prepare_inputs(inputs)
+        loss, output = self.compute_loss(model, inputs, return_outputs=True)
+        heads = {"logits": "labels", "evidence_logits": "evidence_labels"}
+        present = [head for head in heads if output.get(head) is not None]
+        return loss, {head: output[head].float() for head in present}, {head: inputs[heads[head]] for head in present}
+
+    def create_optimizer(self, model: nn.Module | None = None) -> torch.optim.Optimizer:
+        """The heads get a learning rate of their own."""
+        if self.optimizer is None:
+            model = model or self.model
+            decaying = set(self.get_decay_parameter_names(model))
+            groups: dict[tuple[float, float], list[Tensor]] = {}
+            for name, weight in model.named_parameters():
+                if weight.requires_grad:
+                    head_rate = None if "backbone." in name else self.args.head_learning_rate
+                    decay = self.args.weight_decay if name in decaying else 0.0
+                    groups.setdefault((head_rate or self.args.learning_rate, decay), []).append(weight)
+            kind, settings = self.get_optimizer_cls_and_kwargs(self.args, model)
+            self.optimizer = kind(
+                [{"params": weights, "lr": rate, "weight_decay": decay} for (rate, decay), weights in groups.items()],
+                **settings,
+            )
+        return self.optimizer
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        if self.args.batches_like_lengths:
+            return PairSampler(train_dataset or self.train_dataset, self.args.train_batch_size, self.args.seed)
+        return super()._get_train_sampler(train_dataset)
+
+    def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
+        """A checkpoint holds only what training changes, under the names that resuming expects."""
+        if self.args.should_save:
+            folder = Path(output_dir or self.args.output_dir)
+            folder.mkdir(parents=True, exist_ok=True)
+            state = state_dict or self.model.state_dict()
+            save_file({name: state[name].cpu().contiguous() for name in self.trained_names}, folder / "model.safetensors")
+
+    def _issue_warnings_after_load(self, load_result: Any) -> None:
+        if missing := self.trained_names & set(load_result.missing_keys):
+            raise ValueError(f"The training checkpoint lacks {sorted(missing)[0]}.")
+
+
+def held_out_metrics(prediction: EvalPrediction) -> dict[str, float]:
+    """`f1` is the verdict's where there is one, and otherwise the evidence's."""
+    metrics = {}
+    for head, logits in sorted(prediction.predictions.items()):  # type: ignore[union-attr]
+        labels = prediction.label_ids[head]
+        known = labels != IGNORED
+        if head == "logits":
+            guesses = logits.argmax(axis=-1)[known]
+            metrics["accuracy"] = float(np.mean(guesses == labels[known])) if known.any() else 0.0
+            metrics["f1"] = f1_score(labels[known] == TRUE, guesses == TRUE, zero_division=0) if known.any() else 0.0
+        else:
+            found = f1_score(labels[known] == 1, logits[known] > 0, zero_division=0) if known.any() else 0.0
+            metrics["f1"] = metrics["evidence_f1"] = found
+    return metrics

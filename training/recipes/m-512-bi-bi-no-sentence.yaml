@@ -1,0 +1,3 @@
+# THiFLY, table 4.
+based_on: m-512-bi-bi
+model: {sentence_encoder: null}
