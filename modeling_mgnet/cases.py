@@ -10,7 +10,7 @@ from mgnet_ctr.arithmetic.calculator import calculate
 from mgnet_ctr.arithmetic.wording import concept_tokens
 from mgnet_ctr.modeling_mgnet.line_search import trial_index
 from mgnet_ctr.statements.query import LineKey, Query, Role
-from mgnet_ctr.trials.trial import Trial
+from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION, RESULTS, Trial
 
 SHORTLIST = 20
 """Lines of each trial that the first stage passes on, besides the best of each section."""
@@ -70,7 +70,7 @@ def _score_lines(
         chosen = {number for numbers in sections.values() for number in numbers}
     else:
         chosen = _shortlist(scores, index.topics, list(sections.values()))
-        for key in calculation.lines[:CALCULATED_LINES] if calculation else ():
+        for key in (*_overview(role, trial), *(calculation.lines[:CALCULATED_LINES] if calculation else ())):
             if key.trial == role and key.section in sections:
                 chosen.add(sections[key.section][key.position])
     return {
@@ -79,6 +79,13 @@ def _score_lines(
         for number in sorted(chosen)
         if number in numbers
     }
+
+
+def _overview(role: Role, trial: Trial) -> list[LineKey]:
+    """The design, the enrolment and the age limits: short lines that statements mean without using their words."""
+    tables = trial.tables
+    facts = ((RESULTS, tables.enrolment), (ELIGIBILITY, tables.minimum_age), (ELIGIBILITY, tables.maximum_age))
+    return [LineKey(role, INTERVENTION, 0), *(LineKey(role, section, fact.line) for section, fact in facts if fact)]
 
 
 def _shortlist(scores: np.ndarray, topics: np.ndarray, sections: list[range]) -> set[int]:

@@ -8,9 +8,10 @@ from mgnet_ctr.arithmetic.wording import concept_tokens
 from mgnet_ctr.modeling_mgnet.cases import Case
 from mgnet_ctr.modeling_mgnet.member_base import MemberConfig
 from mgnet_ctr.statements.query import LineKey
-from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, Line
+from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, RESULTS, Line
 
-WORDS_IN_A_LINE = 45
+WORDS_IN_A_LINE = 28
+"""Long lines are shortened to this, and get their words back while there is room."""
 WORDS_IN_A_HEADING = 24
 WORDS_IN_FACTS = 50
 LIKELY_EVIDENCE = 0.15
@@ -18,6 +19,8 @@ LINES_AT_LEAST = 2
 ROOM_FOR_TWO_TRIALS = 1.3
 WEIGHT_OF_WORDS = 0.4
 """NLI4CT often marks a whole section as evidence; shared words then tell which lines matter most."""
+BONUS_FOR_VALUES = 0.3
+"""An outcome's values share few words with a statement, and decide it."""
 
 _LABELS = {"Arm/Group Title:": "", "Arm/Group Description:": "", "Unit of Measure:": "", "Overall Number of ": ""}
 
@@ -61,9 +64,13 @@ def short_premise(case: Case, room: int) -> str:
     room = int(room * (ROOM_FOR_TWO_TRIALS if case.query.secondary else 1)) - _size(facts) // 2
     chosen: dict[int, str] = {}
     for number in _likeliest(case):
-        text = _plain(case.query.line(case.lines[number]), case.query.statement)
+        text = _plain(case.query.line(case.lines[number]), case.query.statement, WORDS_IN_A_LINE)
         if text and (len(chosen) < LINES_AT_LEAST or _size(_sentences(case, chosen | {number: text})) <= room):
             chosen[number] = text
+    for number in chosen:
+        if (spare := room - _size(_sentences(case, chosen))) <= 0:
+            break
+        chosen[number] = _plain(case.query.line(case.lines[number]), case.query.statement, WORDS_IN_A_LINE + spare)
     return (facts + _sentences(case, chosen)).strip() or "The report says nothing."
 
 
@@ -71,12 +78,15 @@ def _likeliest(case: Case) -> list[int]:
     """Line numbers, best first, taking turns between two trials. Without evidence members, shared words decide."""
     words = np.array(case.word_scores) / max((*case.word_scores, 1e-6))
     evidence = np.array(case.evidence_scores) if case.evidence_scores else words
+    lines = [case.query.line(key) for key in case.lines]
+    is_value = np.array([line.section == RESULTS and line.row is not None for line in lines])
+    priority = evidence + WEIGHT_OF_WORDS * words + BONUS_FOR_VALUES * is_value * evidence
     turns: list[tuple[int, int]] = []
     for role in case.query.trials:
         ranked = [
             number
-            for number in np.argsort(-(evidence + WEIGHT_OF_WORDS * words).round(4), kind="stable").tolist()
-            if case.lines[number].trial == role and not _only_introduces(case.query.line(case.lines[number]))
+            for number in np.argsort(-priority, kind="stable").tolist()
+            if case.lines[number].trial == role and not _only_introduces(lines[number])
         ]
         likely = [n for place, n in enumerate(ranked) if place < LINES_AT_LEAST or evidence[n] >= LIKELY_EVIDENCE]
         turns += enumerate(likely[:30])
@@ -104,11 +114,14 @@ def _sentences(case: Case, chosen: dict[int, str]) -> str:
 
 def _headings(case: Case, key: LineKey) -> tuple[str, ...]:
     line = case.query.line(key)
+    trial = case.query.trials[key.trial]
     headings = [_clipped(heading, WORDS_IN_A_HEADING) for heading in line.headings]
     if line.section == ADVERSE_EVENTS and len(headings) == 3:
         del headings[1]  # The organ system costs words and seldom decides.
-    elif line.section == ADVERSE_EVENTS and len(headings) == 1 and case.query.trials[key.trial].is_extract:
+    elif line.section == ADVERSE_EVENTS and len(headings) == 1 and trial.is_extract:
         headings[0] += " adverse events"
+    elif line.section == RESULTS and trial.is_extract and trial.tables.outcomes:
+        headings[:1] = ["Outcome: " + _clipped(trial.tables.outcomes[0].title, WORDS_IN_A_HEADING)]
     elif line.section == ELIGIBILITY and headings[:1] == ["Exclusion Criteria"]:
         headings[0] = "Excluded from the trial"
     elif line.section == ELIGIBILITY and headings[:1] == ["Inclusion Criteria"]:
@@ -126,13 +139,13 @@ def _new(headings: tuple[str, ...], above: tuple[str, ...]) -> tuple[str, ...]:
     return headings[shared:]
 
 
-def _plain(line: Line, statement: str) -> str:
+def _plain(line: Line, statement: str, limit: int) -> str:
     text = line.text
     for label, shorter in _LABELS.items():
         text = text.replace(label, shorter)
     if text.startswith(("Measure Type: Number", "[Not Specified]")):
         return ""
-    return _excerpt(text.replace(" * ", " "), statement, WORDS_IN_A_LINE).rstrip(".;: ")
+    return _excerpt(re.sub(r" \* ?", " ", text), statement, limit).rstrip(".,;: ")
 
 
 def _excerpt(text: str, statement: str, limit: int) -> str:
