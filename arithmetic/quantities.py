@@ -117,7 +117,10 @@ _REWRITES = [
         (r"\ba dozen\b", "12"),
         (r"\bhalf a year\b", "6 months"),
         (r"(?<=[a-z])-(?=(?:year|month|week|day|hour|minute|fold)s?\b)", " "),
-        (r"\b(than|over|under|about|almost|nearly|least|within|after|for|of) an? (?=year|month|week|day|hour)", r"\1 1 "),
+        (
+            r"\b(than|over|under|about|almost|nearly|least|within|after|for|of) an? (?=year|month|week|day|hour)",
+            r"\1 1 ",
+        ),
         (r"\b(?:twice|double)(?= (?:as|the|that|more|higher)\b)|\bdoubled\b", "2 times"),
         (r"\b(?:thrice|triple)(?= (?:as|the|that)\b)|\btripled\b", "3 times"),
         (r"\bhalf(?= as\b| that\b| the (?:rate|number|dose|risk)\b)", "0.5 times"),

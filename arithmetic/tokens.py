@@ -32,7 +32,10 @@ _REWRITES = [
         (rf"\b(primary|secondary) (and|or|nor) (?:the )?(primary|secondary) {_TRIAL}", r"\1 trial \2 \3 trial"),
         (rf"\b(?:both|each|the 2)(?: of the)?(?: 2)? {_TRIAL}", "both primary trial and secondary trial"),
         (rf"\b(n?either)(?: of the)?(?: 2)? {_TRIAL}", r"\1 primary trial or secondary trial"),
-        (rf"\b{_ARM}s? ([1-9a-d]) (and|or) ([1-9b-d])\b(?! ?[%/.]\d?| {_PEOPLE}| cases?| in)", r"cohort \1 \2 cohort \3"),
+        (
+            rf"\b{_ARM}s? ([1-9a-d]) (and|or) ([1-9b-d])\b(?! ?[%/.]\d?| {_PEOPLE}| cases?| in)",
+            r"cohort \1 \2 cohort \3",
+        ),
         (rf"\b(?:first|1st) {_ARM}\b", "cohort 1"),
         (rf"\b(?:second|2nd) {_ARM}\b", "cohort 2"),
         (r"\bnon[ -]?serious\b|\bnot serious\b", "nonserious"),
@@ -119,7 +122,9 @@ def tokenise(text: str) -> Tokens:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return tuple(
-        replace(token, kind=Kind.FILLER) if token.kind is Kind.NAME and (not token.key or token.key in FILLERS) else token
+        replace(token, kind=Kind.FILLER)
+        if token.kind is Kind.NAME and (not token.key or token.key in FILLERS)
+        else token
         for token in _with_concepts(list(_scan(text)))
     )
 

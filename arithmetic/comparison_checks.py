@@ -1,0 +1,233 @@
+"""Runs comparisons between groups, events and trials."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mgnet_ctr.arithmetic.claims import Comparison, Extreme
+from mgnet_ctr.arithmetic.event_linking import EventIndex
+from mgnet_ctr.arithmetic.facts import facts_of, gap_text
+from mgnet_ctr.arithmetic.figures import Figure, Finding, Match, agreed, all_of, pooled
+from mgnet_ctr.arithmetic.lexicon import Kind
+from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of, spread_of
+from mgnet_ctr.arithmetic.quantities import Quantity, written
+from mgnet_ctr.arithmetic.table_checks import Attempt, as_worded, rows_only, settle
+from mgnet_ctr.arithmetic.tokens import Tokens, of_kind, says
+from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIMES, conversion_factor
+from mgnet_ctr.statements.query import Query
+
+_OF_SIZE = (
+    "greater",
+    "larger",
+    "bigger",
+    "smaller",
+    "more",
+    "less",
+    "greatest",
+    "largest",
+    "biggest",
+    "smallest",
+    "most",
+)
+
+
+def check_comparison(claim: Comparison, query: Query) -> Finding:
+    attempts = [_attempt(claim, left, right) for left, right in _sides(claim, query)]
+    if not attempts:
+        return rows_only(claim.left, query)
+    is_exact = claim.margin is not None and claim.margin.is_exact and not claim.is_negated
+    return settle(attempts, query, is_exact)
+
+
+def _sides(claim: Comparison, query: Query) -> Iterator[tuple[Reading, Reading]]:
+    if claim.right is None:
+        yield from _implied_sides(claim, query)
+        return
+    lefts, rights = readings_of(claim.left, query), readings_of(claim.right, query)
+    if says(claim.right.tokens, "other", "others", "rest") and not rights:
+        yield from _implied_sides(claim, query)
+    shared = {_rows(left) for left in lefts} & {_rows(right) for right in rights}
+    is_one_measure = bool(lefts and rights) and {_rows(lefts[0]), _rows(rights[0])} <= shared
+    for left in lefts:
+        for right in rights:
+            if _rows(left) == _rows(right) and (not left.links[0].mentions or not right.links[0].mentions):
+                yield from _against_the_rest(left, right)
+            elif _rows(left) == _rows(right) or not is_one_measure:
+                yield left, right
+
+
+def _rows(reading: Reading) -> tuple[object, ...]:
+    return tuple((link.role, id(link.table), series.label) for link in reading.links for series in link.match.series)
+
+
+def _against_the_rest(left: Reading, right: Reading) -> Iterator[tuple[Reading, Reading]]:
+    """In "more on the drug than on placebo", the side that names no group means the others."""
+    named = left if left.links[0].mentions else right
+    link = named.links[0]
+    taken = {group for mention in link.mentions for group in mention}
+    others = [(group,) for group in link.table.arms.places if group not in taken]
+    for selection in others if taken else ():
+        if rest := reading_of(link, [selection]):
+            yield (named, rest) if named is left else (rest, named)
+
+
+def _implied_sides(claim: Comparison, query: Query) -> Iterator[tuple[Reading, Reading]]:
+    places = links_of(claim.left, query)
+    is_directed = claim.relation in (Kind.MORE, Kind.LESS)
+    if len(places) == 2 and not is_directed:
+        for reading in readings_of(claim.left, query)[:1]:
+            if len(reading.cells) == 2:
+                yield replace(reading, cells=reading.cells[:1]), replace(reading, cells=reading.cells[1:])
+    for link in places[0] if len(places) == 1 else ():
+        groups = link.table.arms.places
+        if len(link.mentions) == 1 and len(link.mentions[0]) == 1 and is_directed:
+            sides = [link.mentions, [(group,) for group in groups if (group,) != link.mentions[0]]]
+        elif not is_directed and (len(link.mentions) == 2 or (len(groups) == 2 and len(link.match.series) == 1)):
+            sides = [[mention] for mention in (link.mentions if len(link.mentions) == 2 else zip(groups))]
+        else:
+            continue
+        left, right = (reading_of(link, side) for side in sides)
+        if left and right:
+            yield left, right
+
+
+def _attempt(claim: Comparison, left: Reading, right: Reading) -> Attempt:
+    tokens = claim.left.tokens + (claim.right.tokens if claim.right else ())
+    is_list = any(cell.item for cell in left.cells) and any(cell.item for cell in right.cells)
+    results = [
+        _compare(claim, tokens, _sized(first, left, tokens), _sized(second, right, tokens))
+        for first in left.cells
+        for second in right.cells
+        if (first.item == second.item or not is_list) and first.figure is not second.figure
+    ]
+    verdicts = [holds if holds is None else holds != claim.is_negated for holds, _ in results]
+    is_choice = bool(of_kind(tokens, Kind.OR)) or says(tokens, "either")
+    holds = agreed(verdicts) if is_choice and claim.right is None else all_of(verdicts)
+    work = next((work for (_, work), verdict in zip(results, verdicts, strict=True) if verdict == holds), "")
+    return Attempt(holds, left.links + right.links, left.is_fallback or right.is_fallback, work)
+
+
+def _sized(cell: Cell, reading: Reading, tokens: Tokens) -> Figure:
+    """Of two negative changes, the "greater" is the one further from zero."""
+    figure = as_worded(cell, reading.links)
+    falls = all((other.value or 0) < 0 for other in cell.series.figures.values())
+    if figure is cell.figure and falls and says(tokens, *_OF_SIZE):
+        return replace(figure, value=-(figure.value or 0))
+    return figure
+
+
+def _compare(claim: Comparison, tokens: Tokens, first: Figure, second: Figure) -> tuple[bool | None, str]:
+    factor = conversion_factor(second.unit, first.unit)
+    counts = values = None
+    if first.count is not None and second.count is not None:
+        counts = first.count, second.count
+    if first.value is not None and second.value is not None and factor is not None:
+        values = first.value, second.value * factor
+    wants_rate = bool(of_kind(tokens, Kind.RATE)) or not (first.is_counted and second.is_counted)
+    pair = (values if wants_rate else counts) or values or counts
+    if pair is None:
+        return None, ""
+    if claim.margin is not None:
+        return _by_margin(claim.relation, claim.margin, pair, counts, values, first.unit)
+    left, right = pair
+    shown = [written(number) for number in pair] if pair is counts else [first.amount, second.amount]
+    work = f"{shown[0]} is {'more than' if left > right else 'less than' if left < right else 'equal to'} {shown[1]}"
+    gap = abs(left - right) / max(abs(left), abs(right), 1e-9)
+    if claim.relation is Kind.SIMILAR or (claim.relation is Kind.SAME and says(tokens, "about", "roughly", "nearly")):
+        return (True if gap <= 0.1 else False if gap >= 0.5 and min(counts or (9,)) > 3 else None), work
+    if counts and counts[0] == counts[1] and 0 < gap < 0.1:
+        return None, work  # The same count in groups of nearly one size.
+    relations = {Kind.MORE: left > right, Kind.LESS: left < right, Kind.SAME: gap == 0, Kind.DIFFERENT: gap > 0}
+    return relations[claim.relation], work
+
+
+Pair = tuple[float, float]
+
+
+def _by_margin(
+    relation: Kind, margin: Quantity, pair: Pair, counts: Pair | None, values: Pair | None, unit: str
+) -> tuple[bool | None, str]:
+    def gap(numbers: Pair) -> float:
+        difference = numbers[0] - numbers[1]
+        if relation is Kind.DIFFERENT:
+            return difference if margin.value < 0 else abs(difference)
+        return -difference if relation is Kind.LESS else difference
+
+    options: list[tuple[float, str]] = []
+    if margin.unit == TIMES:
+        for numbers in filter(None, (pair, values, counts)):
+            top, bottom = numbers[::-1] if relation is Kind.LESS else numbers
+            if bottom and top / bottom >= 0:
+                options.append((top / bottom, f"the ratio is {top / bottom:.2f}"))
+        if not options and pair == (0, 0):
+            return False, "both are 0"
+    elif margin.unit in (PERCENT, POINTS):
+        if values and unit == PERCENT:
+            options.append((gap(values), f"the difference is {gap_text(gap(values), PERCENT)}"))
+        for numbers in filter(None, (values, counts)) if margin.unit == PERCENT else ():
+            if numbers[1] and not (options and (margin.relation != "=" and relation is Kind.DIFFERENT)):
+                change = 100 * gap(numbers) / abs(numbers[1])
+                options.append((change, f"the relative difference is {change:.1f}%"))
+    elif counts and not margin.unit and margin.step == 1:
+        options.append((gap(counts), f"the difference is {written(gap(counts))}"))
+    elif values and (converted := margin.in_unit(unit)):
+        margin = converted
+        options.append((gap(values), f"the difference is {gap_text(gap(values), unit)}"))
+    results = [margin.admits(number) if number >= 0 or margin.value < 0 else False for number, _ in options]
+    holds = True if margin.is_exact and True in results else agreed(results)
+    work = options[results.index(holds) if holds in results else 0][1] if options else ""
+    return holds, f"{work}, which is {'' if holds else 'not '}{margin}"
+
+
+def check_extreme(claim: Extreme, query: Query) -> Finding:
+    places = links_of(claim.subject, query)
+    if len(places) != 1:
+        return rows_only(claim.subject, query)
+    link, tokens = places[0][0], claim.subject.tokens
+    of_events = any(token.key == "advers" for token in tokens) or not link.mentions or says(tokens, "event")
+    if isinstance(link.table, EventIndex) and of_events and not link.table.is_general(link.words):
+        return _commonest_event(claim, link, link.table, query)
+    attempts = [_extreme_group(claim, link) for link in places[0]]
+    return settle(attempts, query, is_exact=False)
+
+
+def _extreme_group(claim: Extreme, link: Link) -> Attempt:
+    tokens = claim.subject.tokens
+    reading = reading_of(link, [(group,) for group in link.table.arms.places if group in link.match.series[0].figures])
+    if not reading or len(reading.cells) < 2 or len(link.match.series) > 1 or [len(m) for m in link.mentions] != [1]:
+        return Attempt(None, (link,), link.match.is_fallback)
+    figures = {cell.groups: _sized(cell, reading, tokens) for cell in reading.cells}
+    by_count = not of_kind(tokens, Kind.RATE) and all(figure.is_counted for figure in figures.values())
+    numbers = {groups: (figure.count if by_count else figure.value) or 0 for groups, figure in figures.items()}
+    pick = max if claim.is_highest else min
+    winners = [groups for groups, number in numbers.items() if number == pick(numbers.values())]
+    holds = None if link.mentions[0] in winners and len(winners) > 1 else link.mentions[0] in winners
+    best = figures[winners[0]]
+    work = f"the {'highest' if claim.is_highest else 'lowest'} is {best.name} {best.amount}"
+    return Attempt(holds if holds is None else holds != claim.is_negated, (link,), link.match.is_fallback, work)
+
+
+def _commonest_event(claim: Extreme, link: Link, table: EventIndex, query: Query) -> Finding:
+    finding, tokens = facts_of([link], query), claim.subject.tokens
+    rows = [term.series for term in table.terms if term.kind in table.kinds_named(link.words)]
+    groups = [group for mention in link.mentions for group in mention] or table.arms.places
+    if not rows or not claim.is_highest or not groups:
+        return finding
+    results = []
+    for selection in [[group] for group in groups] if spread_of(tokens) == "each" else [list(groups)]:
+        totals = [
+            pooled([row.figures[group] for group in selection if group in row.figures])
+            for row in (*link.match.series, *rows)
+        ]
+        counts = [total.count or 0 if total else 0 for total in totals]
+        named, listed = counts[: len(link.match.series)], counts[len(link.match.series) :]
+        ranked = sorted(listed, reverse=True)
+        results.append(min(named) > 0 and min(named) >= ranked[min(len(named), len(ranked)) - 1])
+        top = rows[listed.index(ranked[0])]
+    leader = facts_of([replace(link, match=Match((top,), 0))], query)
+    finding.lines += leader.lines
+    finding.facts.append(f"the most common event is {top.label} ({written(ranked[0])})")
+    if link.match.unexplained or (says(tokens, "among") or "of the most" in " ".join(t.text for t in tokens)) > all(
+        results
+    ):
+        return finding
+    return replace(finding, holds=all(results) != claim.is_negated)

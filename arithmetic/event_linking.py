@@ -1,0 +1,209 @@
+"""Finds the adverse events that a phrase names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rapidfuzz import process
+from rapidfuzz.distance import DamerauLevenshtein
+
+from mgnet_ctr.arithmetic.arm_linking import ArmIndex
+from mgnet_ctr.arithmetic.figures import Figure, Match, Series, shorten
+from mgnet_ctr.arithmetic.lexicon import FILLERS, Kind
+from mgnet_ctr.arithmetic.organ_systems import ORGAN_SYSTEMS, looks_like_condition
+from mgnet_ctr.arithmetic.synonyms import EVENTS
+from mgnet_ctr.arithmetic.tokens import Tokens, keys_of, names_in, of_kind, says, split_at, tokenise
+from mgnet_ctr.arithmetic.wording import concepts, plain_tokens, stem
+from mgnet_ctr.trials.tables import EventRow, Group
+from mgnet_ctr.trials.trial import ADVERSE_EVENTS, Trial
+
+_SERIOUS, _NONSERIOUS, _OTHER, _DEATH = map(stem, ("serious", "nonserious", "other", "death"))
+_GENERAL = concepts("adverse event serious nonserious other allcause episode term toxicity type specific")
+_PADDING = concepts("nos disorder condition illness symptom")
+_KNOWN_EVENTS = frozenset(concepts(line.partition(":")[0]) for line in EVENTS.splitlines())
+_TOTAL_LABELS = {"serious": "Any serious adverse event", "other": "Any non-serious adverse event", "death": "Deaths"}
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    kind: str
+    keys: frozenset[str]
+    organ_system: frozenset[str]
+    text: str
+    series: Series
+
+
+class EventIndex:
+    section = ADVERSE_EVENTS
+
+    def __init__(self, trial: Trial) -> None:
+        self._is_extract = trial.is_extract
+        self._table = trial.tables.events
+        self.arms = ArmIndex(self._titled_groups(trial), trial)
+        self.terms = [self._term(row) for row in self._table.rows if row.term]
+        self._totals = {row.kind: self._series(row) for row in self._table.rows if not row.term}
+        self._by_key: defaultdict[str, list[Term]] = defaultdict(list)
+        for term in self.terms:
+            for key in term.keys:
+                self._by_key[key].append(term)
+        self.keys = frozenset(self._by_key) | _GENERAL | {_DEATH}
+
+    def _titled_groups(self, trial: Trial) -> Sequence[Group]:
+        """An extract's event lists have no titles; its arms stand in the same order."""
+        arms = [arm.group for arm in trial.tables.arms]
+        return arms if self._is_extract and len(arms) == len(self._table.groups) else self._table.groups
+
+    def _name(self, group: int) -> str:
+        return f"cohort {group + 1}" if self._is_extract else shorten(self._table.groups[group].title, 6)
+
+    def _series(self, row: EventRow) -> Series:
+        if self._is_extract:
+            label = row.term or "Any adverse event"
+        elif row.term:
+            label = f"{row.term} (serious)" if row.kind == "serious" else row.term
+        else:
+            label = _TOTAL_LABELS[row.kind]
+        figures = {
+            count.group: Figure.of_people(self._name(count.group), count.affected, count.at_risk, (count.line,))
+            for count in row.counts
+            if count.affected is not None and count.at_risk != 0
+        }
+        return Series(label, ADVERSE_EVENTS, (self._zeros if self._is_extract and row.term else {}) | figures)
+
+    @cached_property
+    def _zeros(self) -> dict[int, Figure]:
+        """What an extract says of an event that it does not list."""
+        return {
+            count.group: Figure.of_people(self._name(count.group), 0, count.at_risk, ())
+            for row in reversed(self._table.rows)
+            for count in row.counts
+            if count.at_risk
+        }
+
+    def _term(self, row: EventRow) -> Term:
+        text = row.term or ""
+        keys = keys_of(text) - _PADDING - FILLERS
+        return Term(row.kind, keys, keys_of(row.organ_system), text, self._series(row))
+
+    def kinds_named(self, tokens: Tokens) -> tuple[str, ...]:
+        """The tables that a phrase may mean, the likelier first."""
+        names = names_in(tokens)
+        if self._is_extract or _SERIOUS in names - {_NONSERIOUS} and _NONSERIOUS not in names:
+            return ("serious",)
+        return ("other",) if names & {_NONSERIOUS, _OTHER} else ("other", "serious")
+
+    def is_general(self, tokens: Tokens) -> bool:
+        """Whether a phrase speaks of adverse events without naming one."""
+        return bool(names_in(tokens)) and names_in(tokens) <= _GENERAL
+
+    def matches(self, tokens: Tokens) -> list[Match]:
+        kinds = self.kinds_named(tokens)
+        if self.is_general(tokens):
+            return list(self._match_totals(kinds))
+        whole = list(self._match_event(tokens, kinds))
+        items = [item for item in split_at(tokens, Kind.AND, Kind.OR, Kind.COMMA) if names_in(item) - _GENERAL]
+        if len(items) < 2 or any(not match.unexplained for match in whole):
+            return whole
+        firsts = [next(self._match_event(item, kinds), None) for item in items]
+        found = [match for match in firsts if match]
+        if len(found) < len(items):
+            return whole
+        unexplained = frozenset().union(*(match.unexplained for match in found))
+        return [Match(tuple(match.series[0] for match in found), sum(match.score for match in found), unexplained)]
+
+    def _match_totals(self, kinds: tuple[str, ...]) -> Iterator[Match]:
+        totals = [self._totals[kind] for kind in kinds if kind in self._totals]
+        if len(totals) > 1:
+            # Those with any event number between the larger total and the sum of both.
+            totals = [self._combined("Any adverse event", totals, how) for how in ("largest", "sum")]
+        return (Match((total,), 3 if len(kinds) == 1 else 1.5) for total in totals)
+
+    def _match_event(self, tokens: Tokens, kinds: tuple[str, ...]) -> Iterator[Match]:
+        names = frozenset(self._respelled(key) for key in names_in(tokens) - _PADDING)
+        words = names - _GENERAL
+        score = len(names) + 0.5
+        if words == {_DEATH} and "death" in self._totals:
+            yield Match((self._totals["death"],), score)
+            return
+        near = list({id(term): term for key in sorted(words) for term in self._by_key.get(key, ())}.values())
+        near = [term for term in near if term.kind in kinds]
+        if same := [term for term in near if term.keys - _GENERAL == words]:
+            yield from self._match_terms(same, tokens, kinds, score)
+        elif members := self._of_organ_system(words, kinds):
+            yield from self._match_family(f"{members[0]} events", members[1], score)
+        elif wider := [term for term in near if words <= term.keys]:
+            if self._is_extract:
+                yield from self._match_family(", ".join(term.text for term in wider[:3]), wider, score)
+            elif len({term.keys for term in wider}) == 1:
+                for match in self._match_terms(wider, tokens, kinds, score - 1):
+                    yield replace(match, unexplained=wider[0].keys - words)
+        elif self._is_extract and self._zeros and _names_condition(tokens, words):
+            label = " ".join(dict.fromkeys(token.text for token in tokens if token.key in words)).capitalize()
+            doubt = frozenset(key for term in near if term.keys <= words for key in words - term.keys)
+            yield Match((Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros),), 1, doubt)
+        elif within := [term for term in near if term.keys <= names]:
+            longest = max(within, key=lambda term: len(term.keys)).keys
+            for match in self._match_terms([term for term in within if term.keys == longest], tokens, kinds, 0):
+                yield replace(match, score=len(longest), unexplained=words - longest)
+        elif _DEATH in words and "death" in self._totals:
+            yield Match((self._totals["death"],), 1, words - {_DEATH})
+
+    def _match_terms(self, terms: list[Term], tokens: Tokens, kinds: tuple[str, ...], score: float) -> Iterator[Match]:
+        # A table may hold both "Neutropenia" and "Neutrophil count decreased": the wording decides.
+        said = set(plain_tokens(" ".join(token.text for token in tokens)))
+        terms = [term for term in terms if said.issuperset(plain_tokens(term.text))] or terms
+        terms = sorted(terms, key=lambda term: kinds.index(term.kind))
+        for term in terms:
+            yield Match((term.series,), score, is_fallback=term.kind != terms[0].kind)
+        if len(terms) > 1:
+            both = self._combined(terms[0].text, [term.series for term in terms], "sum")
+            yield Match((both,), score, is_fallback=True)
+
+    def _match_family(self, label: str, terms: list[Term], score: float) -> Iterator[Match]:
+        # One patient may have several of the events, which NLI4CT's labels ignore.
+        for how in ("sum",) if self._is_extract else ("largest", "sum"):
+            yield Match((self._combined(label.capitalize(), [term.series for term in terms], how),), score - 0.5)
+
+    def _of_organ_system(self, words: frozenset[str], kinds: tuple[str, ...]) -> tuple[str, list[Term]] | None:
+        for name, (called, events) in ORGAN_SYSTEMS.items():
+            if words and all(re.fullmatch(f"{called}|system", word) for word in words) and words != {"system"}:
+                members = [
+                    term
+                    for term in self.terms
+                    if term.kind in kinds
+                    and any(
+                        re.search(called if term.organ_system else events, key)
+                        for key in term.organ_system or term.keys
+                    )
+                ]
+                return (name, members) if members or (self._is_extract and self._zeros) else None
+        return None
+
+    def _combined(self, label: str, rows: Sequence[Series], how: str) -> Series:
+        figures = dict(self._zeros) if self._is_extract else {}
+        for group in sorted({group for row in rows for group in row.figures}):
+            parts = [row.figures[group] for row in rows if group in row.figures]
+            counts = [part.count or 0 for part in parts]
+            count = min(sum(counts), parts[0].size or sum(counts)) if how == "sum" else max(counts)
+            lines = tuple(line for part in sorted(parts, key=lambda part: -(part.count or 0)) for line in part.lines)
+            figures[group] = Figure.of_people(parts[0].name, count, parts[0].size, lines)
+        if len(rows) > 1 and not self._is_extract:
+            label += " (at most)" if how == "sum" else " (at least)"
+        return Series(label, ADVERSE_EVENTS, figures)
+
+    def _respelled(self, key: str) -> str:
+        if key in self.keys or len(key) < 7:
+            return key
+        found = process.extractOne(key, list(self._by_key), scorer=DamerauLevenshtein.distance, score_cutoff=1)
+        return str(found[0]) if found else key
+
+
+def _names_condition(tokens: Tokens, words: frozenset[str]) -> bool:
+    """Whether the words are an event's own name, so that not finding it means something."""
+    if words in _KNOWN_EVENTS or words == {_DEATH}:
+        return True
+    named = [token for token in of_kind(tokens, Kind.NAME) if token.key in words]
+    is_one_run = len(named) <= 3 and " ".join(token.text for token in named) in " ".join(token.text for token in tokens)
+    return is_one_run and any(looks_like_condition(token.text) for token in named) and not says(tokens, "related")

@@ -1,0 +1,215 @@
+"""Turns a clause's subject into readings: the figures that it may mean."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from mgnet_ctr.arithmetic.arm_linking import Mention
+from mgnet_ctr.arithmetic.clauses import Clause
+from mgnet_ctr.arithmetic.figures import Figure, Match, Series, pooled
+from mgnet_ctr.arithmetic.lexicon import Kind
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind
+from mgnet_ctr.arithmetic.trial_index import Table, index_of
+from mgnet_ctr.statements.query import LineKey, Query, Role
+
+_TIE = 0.25
+"""Matches whose scores differ by less are equally good."""
+_NEAR = 0.75
+_LEAST_SCORE = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A match in one trial, with the groups named beside it."""
+
+    role: Role
+    table: Table
+    match: Match
+    mentions: tuple[Mention, ...]
+    words: Tokens
+    can_pool: bool
+    """False where the groups overlap, as in a crossover trial."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    role: Role
+    series: Series
+    item: int
+    """The place of its series in a list such as "nausea and rash"."""
+    groups: tuple[int, ...]
+    figure: Figure
+
+    @property
+    def lines(self) -> list[LineKey]:
+        return [LineKey(self.role, self.series.section, line) for line in self.figure.lines]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A claim holds under a reading if it holds of every cell."""
+
+    cells: tuple[Cell, ...]
+    links: tuple[Link, ...]
+    is_fallback: bool = False
+
+    @property
+    def unexplained(self) -> frozenset[str]:
+        return frozenset().union(*(link.match.unexplained for link in self.links))
+
+
+Spread = Literal["each", "total", "open"]
+
+
+def links_of(subject: Clause, query: Query) -> list[list[Link]]:
+    """For each trial or cohort that the subject names, the best links, best first."""
+    places = _places(subject, query)
+    links = [_best(list(_links(subject, query, role, cohorts))) for role, cohorts in places if role in query.trials]
+    return links if len(links) == len(places) and all(links) else []
+
+
+def _places(subject: Clause, query: Query) -> list[tuple[Role, Tokens | None]]:
+    """Each trial named, with its own cohorts where several trials are named."""
+    named = next((tokens for tokens in (subject.tokens, *subject.context) if of_kind(tokens, Kind.TRIAL)), ())
+    places: dict[Role, Tokens] = {}
+    cohorts: Tokens = ()
+    for token in named:
+        if token.kind is Kind.COHORT:
+            cohorts += (token,)
+        elif token.kind is Kind.TRIAL:
+            role: Role = "primary" if token.text.startswith("primary") else "secondary"
+            places[role], cohorts = places.get(role, ()) + cohorts, ()
+    if len(places) > 1:
+        return [(role, own or cohorts) for role, own in places.items()]
+    return [(role, None) for role in places or (query.trials if query.secondary is None else ())]
+
+
+def _links(subject: Clause, query: Query, role: Role, cohorts: Tokens | None) -> Iterator[Link]:
+    trial = query.trials[role]
+    tokens = subject.tokens
+    if cohorts is not None:
+        tokens = tuple(token for token in tokens if token.kind is not Kind.COHORT) + cohorts
+    said = names_in(tokens).union(*map(names_in, subject.context))
+    for table in index_of(trial).tables(query.section):
+        if not trial.is_extract and not said & table.keys:
+            continue
+        own = table.arms.divide(tokens, table.keys)
+        mentions, words = own.mentions, own.rest
+        stands_alone = of_kind(tokens, Kind.TRIAL, Kind.TOTAL) or spread_of(tokens) == "each"
+        for other in subject.context:
+            if (mentions or stands_alone) and _names_measure(words):
+                break
+            inherited = table.arms.divide(other, table.keys)
+            mentions = mentions or (() if stands_alone else inherited.mentions)
+            if not _names_measure(words):
+                words += _lent(inherited.rest, words)
+        for match in table.matches(words):
+            sizes = sum(match.series[0].figures[g].size or 0 for g in table.arms.places if g in match.series[0].figures)
+            enrolment = trial.tables.enrolment
+            yield Link(role, table, match, mentions, words, enrolment is None or sizes <= 1.1 * enrolment.count)
+
+
+def _is_time(token: Token) -> bool:
+    return token.quantity is not None or token.text == "baseline"
+
+
+def _names_measure(words: Tokens) -> bool:
+    return any(not _is_time(token) for token in of_kind(words, Kind.NAME))
+
+
+def _lent(inherited: Tokens, own: Tokens) -> Tokens:
+    """What a clause borrows from its neighbour: the measure, and the time point unless it has its own."""
+    has_time = bool(names_in(own))
+    kept = of_kind(inherited, Kind.NAME, Kind.FILLER, Kind.AND, Kind.OR, Kind.COMMA, Kind.RATE)
+    return tuple(token for token in kept if not (has_time and _is_time(token)))
+
+
+def _best(links: list[Link]) -> list[Link]:
+    def merit(link: Link) -> float:
+        return link.match.score - len(link.match.unexplained)
+
+    links = sorted(
+        (
+            link
+            for link in links
+            if link.match.score >= _LEAST_SCORE or not names_in(link.words) or link.table.arms.is_extract
+        ),
+        key=merit,
+        reverse=True,
+    )
+    return [
+        link if merit(links[0]) - merit(link) < _TIE else replace(link, match=replace(link.match, is_fallback=True))
+        for link in links
+        if merit(links[0]) - merit(link) < _NEAR
+    ]
+
+
+def spread_of(tokens: Tokens) -> Spread:
+    """Whether a claim is made of each group, of their sum, or leaves that open."""
+    for place, token in enumerate(tokens):
+        is_quantifier = token.kind in (Kind.EACH, Kind.EITHER) or token.text in ("no", "neither")
+        if is_quantifier and any(other.key == "arm" for other in tokens[place + 1 : place + 5]):
+            return "total" if of_kind(tokens, Kind.TOTAL) and token.text not in ("each", "either") else "each"
+    if of_kind(tokens, Kind.TOTAL):
+        return "total"
+    return "each" if any(token.text in ("both", "each") for token in tokens) else "open"
+
+
+def readings_of(subject: Clause, query: Query) -> list[Reading]:
+    spread = spread_of(subject.tokens)
+    places = [
+        [reading for link in links for reading in _readings(link, spread, subject.tokens)]
+        for links in links_of(subject, query)
+    ]
+    if len(places) == 1 or not all(places):
+        return places[0] if len(places) == 1 else []
+    if not places or any(len({r.links[0].match for r in readings if not r.is_fallback}) != 1 for readings in places):
+        return []
+    cells = tuple(cell for readings in places for cell in readings[0].cells)
+    each = Reading(cells, tuple(readings[0].links[0] for readings in places))
+    total = pooled([cell.figure for cell in cells], "both trials") if not any(cell.item for cell in cells) else None
+    if total is None or spread == "each":
+        return [each]
+    # The lines belong to two trials, so they are taken from the links.
+    both = replace(each, cells=(replace(cells[0], figure=replace(total, lines=())),))
+    return [both] if spread == "total" else [each, both]
+
+
+def _readings(link: Link, spread: Spread, tokens: Tokens) -> Iterator[Reading]:
+    arms = link.table.arms
+    present = [group for group in arms.places if all(group in series.figures for series in link.match.series)]
+    mentions = link.mentions or (tuple(present),)
+    groups = tuple(dict.fromkeys(group for mention in mentions for group in mention))
+    if not all(mentions):
+        return
+    separately = reading_of(link, [(group,) for group in groups])
+    if not link.mentions and arms.total is not None:
+        together = reading_of(link, [(arms.total,)])
+    else:
+        together = reading_of(link, [groups]) if link.can_pool or len(groups) == 1 else None
+    of_arms = link.mentions or any(token.key == "arm" for token in tokens)
+    if len(groups) == 1 or (spread == "each" and of_arms):
+        options = [separately]
+    elif together is None:
+        options = [separately] if len(mentions) == len(groups) else [reading_of(link, [(group,)]) for group in groups]
+    elif spread == "total" or not link.mentions:
+        options = [together]
+    else:
+        options = [separately, together]
+    yield from filter(None, options)
+
+
+def reading_of(link: Link, selections: Sequence[tuple[int, ...]]) -> Reading | None:
+    """One cell for each series and selection of groups; None if a number is missing."""
+    cells = []
+    for item, series in enumerate(link.match.series):
+        for groups in selections:
+            if not all(group in series.figures for group in groups):
+                return None
+            parts = [series.figures[group] for group in groups]
+            is_whole = len(groups) >= len(series.figures) - (link.table.arms.total is not None)
+            figure = pooled(parts, "in all" if is_whole else " + ".join(part.name for part in parts))
+            if figure is None:
+                return None
+            cells.append(Cell(link.role, series, item, groups, figure))
+    return Reading(tuple(cells), (link,), link.match.is_fallback) if cells else None

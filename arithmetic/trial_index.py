@@ -1,0 +1,53 @@
+"""What the arithmetic works out once for each trial."""
+
+import copy
+import threading
+from collections.abc import Iterator
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+from mgnet_ctr.arithmetic.criteria import read_limits
+from mgnet_ctr.arithmetic.event_linking import EventIndex
+from mgnet_ctr.arithmetic.outcome_linking import OutcomeIndex
+from mgnet_ctr.arithmetic.tokens import tokenise
+from mgnet_ctr.trials.trial import Trial
+
+Table = EventIndex | OutcomeIndex
+
+
+class TrialIndex:
+    def __init__(self, trial: Trial) -> None:
+        self.limits = read_limits(trial)
+        self.events = EventIndex(trial)
+        self.outcomes = [OutcomeIndex(outcome, trial) for outcome in trial.tables.outcomes if outcome.rows]
+        names = [[token.key for token in tokenise(name) if token.key] for name in set(_names(trial))]
+        self.keys = frozenset(key for name in names for key in name)
+        self.pairs = frozenset(pair for name in names for pair in pairwise(name))
+        """Neighbouring words in the record's names, which tell "lower limb" from "lower than"."""
+        self.group_keys = self.events.arms.keys.union(*(outcome.arms.keys for outcome in self.outcomes))
+
+    def tables(self, section: str | None) -> list[Table]:
+        tables: list[Table] = [self.events, *self.outcomes]
+        return [table for table in tables if section in (None, table.section)]
+
+
+def _names(trial: Trial) -> Iterator[str]:
+    tables = trial.tables
+    yield from (row.term for row in tables.events.rows if row.term)
+    yield from (group.title for group in tables.events.groups)
+    for outcome in tables.outcomes:
+        yield outcome.title
+        yield from (row.label for row in outcome.rows)
+        yield from (group.title for group in outcome.groups)
+
+
+_INDEXES: WeakKeyDictionary[Trial, TrialIndex] = WeakKeyDictionary()
+_LOCK = threading.Lock()
+
+
+def index_of(trial: Trial) -> TrialIndex:
+    with _LOCK:
+        if trial not in _INDEXES:
+            # An index that held the trial itself would keep its own key alive.
+            _INDEXES[trial] = TrialIndex(copy.copy(trial))
+        return _INDEXES[trial]
