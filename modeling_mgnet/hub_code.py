@@ -20,6 +20,11 @@ REQUIREMENTS = (
     "peft>=0.22",
     "psutil",
     "bm25s",
+    "PyStemmer",
+    "rapidfuzz",
+    "text2num",
+    "markdown-it-py",
+    "defusedxml",
 )
 
 _OWN_IMPORT = re.compile(r"^([ \t]*from )(mgnet_ctr\.\w+\.|\.)(\w+)(?= import )", re.MULTILINE)
