@@ -13,6 +13,11 @@ class Group:
     title: str
     description: str = ""
 
+    @property
+    def is_total(self) -> bool:
+        """True for a column that adds up the others, as baseline tables have; leave it out of sums."""
+        return self.title.casefold() == "total"
+
 
 @dataclass(frozen=True, slots=True)
 class Arm:
@@ -97,7 +102,7 @@ class Outcome:
     rows: tuple[OutcomeRow, ...] = ()
     analyses: tuple[Analysis, ...] = ()
     kind: str = ""
-    """In lower case: primary, secondary, other pre-specified or post-hoc."""
+    """In lower case: primary, secondary, other pre-specified or post-hoc; or flow or baseline for those tables."""
     description: str = ""
     time_frame: str = ""
     unit: str = ""

@@ -1,0 +1,166 @@
+"""The command line. Nothing here imports `mgnet_ctr`, which takes seconds, so help and mistakes are instant."""
+
+import argparse
+import importlib.util
+import os
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from mgnet_ctr_app.outputs import output_problem
+from mgnet_ctr_app.printable import printable
+
+# Copies of what `mgnet_ctr` defines; a test keeps them the same.
+SECTIONS = ("Eligibility", "Intervention", "Results", "Adverse Events")
+RECTIFY_MODES = ("logic", "paper", "none")
+OUTPUT_ENDINGS = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".html")
+
+_TRIAL_HELP = "an NCT id, a record or protocol file, or 'example' for the bundled fictional trial"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {printable(message)}\nSee '{self.prog} --help'.\n")
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="mgnet-ctr",
+        description="Check statements against clinical trial reports. Not for clinical decisions.",
+        epilog='Try: mgnet-ctr check example "Pregnant women could take part."',
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('mgnet-ctr')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, add_arguments, summary in (
+        ("check", _add_check, "check statements or a summary against a trial"),
+        ("predict", _add_predict, "check a file of statements and write the verdicts to another"),
+        ("score", _add_score, "compare predictions with gold labels"),
+        ("serve", _add_serve, "open a web page on this machine"),
+    ):
+        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        add_arguments(command)
+        command.set_defaults(command=name)
+
+    if argv and argv[0] in commands.choices:
+        # Only a parser without subcommands lets statements follow an option.
+        parser = commands.choices[argv[0]]
+        arguments = parser.parse_intermixed_args(argv[1:])
+    else:
+        arguments = parser.parse_args(argv)
+    if problem := _problem(arguments):
+        parser.error(problem)
+    return arguments
+
+
+def _add_check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("trial", metavar="TRIAL", help=_TRIAL_HELP)
+    parser.add_argument("statements", metavar="STATEMENT", nargs="*", default=[], help="a sentence, in quotation marks")
+    parser.add_argument("--secondary", metavar="TRIAL", help="a second trial, for statements that compare two")
+    parser.add_argument("--section", metavar="NAME", type=_section, help=f"look only in one of: {', '.join(SECTIONS)}")
+    parser.add_argument("--text", metavar="FILE", type=_text_file, help="check each sentence of a summary (-: stdin)")
+    parser.add_argument("--json", action="store_true", help="print the results as a JSON list")
+    parser.add_argument("--html", metavar="FILE", type=Path, help="also write a report")
+    _add_verdict_options(parser)
+    _add_source_options(parser)
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=_file, help="NLI4CT JSON, JSON Lines, CSV, TSV or XLSX")
+    parser.add_argument(
+        "--out",
+        metavar="FILE",
+        type=_output,
+        required=True,
+        help=f"its ending picks the format: {' '.join(OUTPUT_ENDINGS)}",
+    )
+    parser.add_argument("--batch-size", "--batch_size", metavar="N", type=_positive, help="lower it to use less memory")
+    _add_verdict_options(parser)
+    _add_source_options(parser)
+    parser.epilog = "A run that was stopped goes on where it was when you repeat the command."
+
+
+def _add_score(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", type=_file, help="the labelled statements")
+    parser.add_argument("predictions", metavar="PREDICTIONS", type=_file, help="a file that predict wrote")
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+
+def _add_serve(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, help="the port on 127.0.0.1 (default: the first free one from 7860)")
+    _add_verdict_options(parser)
+    _add_source_options(parser)
+
+
+def _add_verdict_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rectify",
+        type=str.lower,
+        choices=RECTIFY_MODES,
+        help="how statements on one trial correct each other (default: logic, if the model can)",
+    )
+    parser.add_argument("--binary", action="store_true", help="answer only Entailment or Contradiction")
+
+
+def _add_source_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--trials", metavar="DIR", type=_folder, help="a folder in which NCT ids are looked up first")
+    parser.add_argument("--refresh", action="store_true", help="download registry records again, even if cached")
+    parser.add_argument("--model", help="a checkpoint's folder or Hub name (default: the shipped model)")
+
+
+def _problem(arguments: argparse.Namespace) -> str | None:
+    """What is wrong with arguments that are each well formed."""
+    if arguments.command == "check":
+        if not arguments.statements and not arguments.text:
+            return "Give a trial and then a statement, or a summary with --text FILE."
+        for number, statement in enumerate(arguments.statements, 1):
+            if not statement.strip():
+                return f"Statement {number} is empty. Give a sentence to check."
+        if arguments.html:
+            return output_problem(arguments.html, (arguments.trial, arguments.secondary, arguments.text))
+    if arguments.command == "predict":
+        return output_problem(arguments.out, (arguments.file,))
+    if arguments.command == "serve" and importlib.util.find_spec("gradio") is None:
+        return "The web page needs Gradio, from the extra 'web'. Install it with: pip install gradio"
+    return None
+
+
+def _section(typed: str) -> str:
+    for name in SECTIONS:
+        if typed.replace("_", " ").casefold().split() == name.casefold().split():
+            return name
+    raise argparse.ArgumentTypeError(f"Unknown section {typed!r}. Use one of {', '.join(SECTIONS)}, or leave it out.")
+
+
+def _file(typed: str) -> Path:
+    if not os.path.isfile(typed):  # noqa: PTH113 (Path.is_file raises on text that is too long to be a name.)
+        raise argparse.ArgumentTypeError(f"There is no file {typed}.")
+    return Path(typed)
+
+
+def _text_file(typed: str) -> Path:
+    return Path(typed) if typed == "-" else _file(typed)
+
+
+def _folder(typed: str) -> Path:
+    if not os.path.isdir(typed):  # noqa: PTH112
+        raise argparse.ArgumentTypeError(f"There is no folder {typed}.")
+    return Path(typed)
+
+
+def _output(typed: str) -> Path:
+    if Path(typed).suffix.lower() not in OUTPUT_ENDINGS:
+        raise argparse.ArgumentTypeError(f"{typed} must end in one of {', '.join(OUTPUT_ENDINGS)}.")
+    return Path(typed)
+
+
+def _positive(typed: str) -> int:
+    if not typed.isdecimal() or int(typed) < 1:
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number of at least 1.")
+    return int(typed)
+
+
+def _port(typed: str) -> int:
+    if _positive(typed) > 65_535:
+        raise argparse.ArgumentTypeError(f"{typed} is not a port; the highest is 65535.")
+    return int(typed)

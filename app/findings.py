@@ -1,0 +1,66 @@
+"""A result as a reviewer sees it: plain data that the terminal, the report and the web page share."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from mgnet_ctr.statements.query import Query
+from mgnet_ctr.trials.trial import Line, Section, Trial
+
+Finding = dict[str, Any]
+
+VERDICT_WORDS = {
+    "Entailment": "Entailment",
+    "Contradiction": "Contradiction",
+    "NotAddressed": "Not addressed",
+    None: "Evidence only",
+}
+
+
+def percent(score: float) -> str:
+    """Never 100%, which no model can promise."""
+    return f"{min(score, 0.99):.0%}"
+
+
+def finding(name: str, statement: object, query: Query | None, result: dict[str, Any]) -> Finding:
+    """`result` is the pipeline's, or only `error`. It is JSON, so it can be put away while the trial is let go."""
+    shown: Finding = {"id": name, "statement": str(statement or ""), "error": result.get("error"), "trials": []}
+    if query is None or shown["error"]:
+        return shown
+    shown |= {key: result[key] for key in ("label", "score", "needs_review", "rectified", "calculation")}
+    shown["trials"] = [describe(trial) for trial in query.trials.values()]
+
+    chosen: dict[tuple[Any, str], list[int]] = {}  # In the order of each section's best line.
+    for line in result["evidence"]:
+        chosen.setdefault((line["trial"], line["section"]), []).append(line["index"])
+    shown["passages"] = [
+        {"trial": query.trials[role].id, "role": role, "section": name, **passage}
+        for (role, name), indexes in chosen.items()
+        for passage in _passages(query.trials[role].sections[name], indexes)
+    ]
+    return shown
+
+
+def describe(trial: Trial) -> dict[str, Any]:
+    return {"id": trial.id, "title": trial.title, "updated": trial.updated}
+
+
+def _passages(section: Section, chosen: list[int]) -> Iterator[dict[str, Any]]:
+    """The chosen lines among their neighbours and the same row's other arms, grouped under their headings."""
+    lines = section.lines
+    rows = {lines[index].row for index in chosen} - {None}
+    shown = set(chosen) | {line.index for line in lines if line.row in rows}
+    for index in chosen:
+        # In a table, the line above is another event in another arm, which would only distract.
+        if lines[index].row is None:
+            near = lines[max(index - 1, 0) : index + 2]
+            shown |= {line.index for line in near if line.headings == lines[index].headings and not line.is_heading}
+
+    previous: Line | None = None
+    for headings, group in groupby((lines[index] for index in sorted(shown)), key=lambda line: line.headings):
+        entries = []
+        for line in group:
+            follows_gap = previous is not None and previous.headings == headings and previous.index + 1 < line.index
+            entries.append({"text": line.text.strip(), "chosen": line.index in chosen, "follows_gap": follows_gap})
+            previous = line
+        yield {"headings": list(headings), "lines": entries}

@@ -1,0 +1,99 @@
+"""The rows of a `predict` run and what became of them, in a temporary database rather than in memory."""
+
+import hashlib
+import json
+import os
+import pickle
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from mgnet_ctr.statements.answers import Answer
+from mgnet_ctr.statements.rows import Row
+from mgnet_ctr_app.findings import Finding
+
+Item = TypeVar("Item")
+Finished = tuple[int, dict[str, Any], Finding | None]
+"""A row's number, its result or error, and its part of the report if there is to be one."""
+
+
+@dataclass
+class Replay(Generic[Item]):
+    """A stream that can be gone through more than once."""
+
+    start: Callable[[], Iterator[Item]]
+
+    def __iter__(self) -> Iterator[Item]:
+        return self.start()
+
+
+class Job:
+    def __init__(self, rows: Iterable[Row], database: sqlite3.Connection) -> None:
+        self._database = database
+        database.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, id TEXT, first TEXT, second TEXT, row BLOB)")
+        database.execute("CREATE TABLE finished (number INTEGER PRIMARY KEY, result TEXT, finding TEXT)")
+        # Pickle keeps a spreadsheet's dates. It is safe here: the database is private, and gone when the run ends.
+        entries = (
+            (number, json.dumps(row.id), _trial_key(row, "primary"), _trial_key(row, "secondary"), pickle.dumps(row))
+            for number, row in enumerate(rows)
+        )
+        self.size = database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", entries).rowcount
+        database.execute("CREATE INDEX premises ON rows (first, second)")
+
+    def repeated_id(self) -> str | None:
+        found = self._database.execute("SELECT id FROM rows GROUP BY id HAVING COUNT(*) > 1").fetchone()
+        return json.loads(found[0]) if found else None
+
+    def trial_names(self) -> Iterator[str]:
+        for (key,) in self._database.execute("SELECT first FROM rows UNION SELECT second FROM rows"):
+            yield json.loads(key)
+
+    def share(self, process: int, processes: int) -> int:
+        """Deal whole premises to the processes, keep this one's, and count their rows."""
+        self._database.execute("CREATE TABLE share (first TEXT, second TEXT)")
+        loads = [0] * processes
+        for first, second, size in self._database.execute(
+            "SELECT first, second, COUNT(*) FROM rows GROUP BY first, second ORDER BY first, second"
+        ):
+            idlest = loads.index(min(loads))
+            loads[idlest] += size
+            if idlest == process:
+                self._database.execute("INSERT INTO share VALUES (?, ?)", (first, second))
+        return loads[process]
+
+    def premises(self) -> Iterator[Iterator[tuple[int, Row]]]:
+        """The numbered rows of each premise in the share, sorted so that a trial's premises are adjacent."""
+        for premise in self._database.execute("SELECT first, second FROM share ORDER BY first, second"):
+            found = self._database.execute(
+                "SELECT number, row FROM rows WHERE first = ? AND second = ? ORDER BY number", premise
+            )
+            yield ((number, pickle.loads(row)) for number, row in found)
+
+    def finish(self, finished: Iterable[Finished]) -> None:
+        entries = ((number, json.dumps(result), json.dumps(finding)) for number, result, finding in finished)
+        self._database.executemany("INSERT INTO finished VALUES (?, ?, ?)", entries)
+
+    def answers(self) -> Iterator[Answer]:
+        """In the input's order."""
+        for row, result in self._database.execute(
+            "SELECT row, result FROM rows LEFT JOIN finished USING (number) ORDER BY number"
+        ):
+            yield Answer(pickle.loads(row), json.loads(result))
+
+    def findings(self) -> Iterator[Finding]:
+        for (finding,) in self._database.execute("SELECT finding FROM finished ORDER BY number"):
+            yield json.loads(finding)
+
+
+def _trial_key(row: Row, role: str) -> str:
+    """The same for all spellings of one id, and all paths to one file."""
+    reference = row.reference(role)
+    if not isinstance(reference, str):
+        name = "" if reference is None else hashlib.sha256(json.dumps(reference, default=str).encode()).hexdigest()
+    elif os.path.isfile(reference):  # noqa: PTH113 (Path.is_file raises on text that is too long to be a name.)
+        name = str(Path(reference).resolve())
+    else:
+        name = reference.upper()
+    return json.dumps(name)

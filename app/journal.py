@@ -1,0 +1,66 @@
+"""Results kept beside the output as they are made, so that a run that is killed can go on."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+
+class Journal:
+    """A folder of JSON Lines files. Each process appends to its own, and on starting reads them all.
+
+    `job` names the input, the options and the model. Files of another job are never read.
+    """
+
+    def __init__(self, output: Path, job: str, process: int, database: sqlite3.Connection) -> None:
+        self.folder = output.with_name(f"{output.name}.journal")
+        self.job = job
+        self.process = process
+        self._database = database
+        self.folder.mkdir(exist_ok=True)
+        database.execute("CREATE TABLE journal (key TEXT PRIMARY KEY, result TEXT)")
+        for path in self.folder.glob(f"{job}.*.results"):
+            for results in _whole_lines(path):
+                self._index(results)
+
+    def jobs(self) -> set[str]:
+        """Those that have left results here."""
+        return {path.name.partition(".")[0] for path in self.folder.glob("*.results")}
+
+    def __contains__(self, key: str) -> bool:
+        return self._database.execute("SELECT 1 FROM journal WHERE key = ?", (key,)).fetchone() is not None
+
+    def __getitem__(self, key: str) -> dict[str, Any]:
+        return json.loads(self._database.execute("SELECT result FROM journal WHERE key = ?", (key,)).fetchone()[0])
+
+    def record(self, results: dict[str, dict[str, Any]]) -> None:
+        """All of `results` or, if the run is killed meanwhile, none."""
+        with (self.folder / f"{self.job}.{self.process}.results").open("a", encoding="ascii") as file:
+            file.write(f"\n{json.dumps(results)}")  # The line break comes first, to end a line that was cut short.
+            file.flush()
+            os.fsync(file.fileno())
+        self._index(results)
+
+    def handover(self, process: int) -> Path:
+        """The file through which a process gives its finished rows to the one that writes the output."""
+        return self.folder / f"{self.job}.{process}.handover"
+
+    def remove(self) -> None:
+        for path in [*self.folder.glob("*.results"), *self.folder.glob("*.handover")]:
+            path.unlink(missing_ok=True)
+        with suppress(OSError):  # Whatever else is in the folder is not ours.
+            self.folder.rmdir()
+
+    def _index(self, results: dict[str, dict[str, Any]]) -> None:
+        entries = ((key, json.dumps(result)) for key, result in results.items())
+        self._database.executemany("INSERT OR REPLACE INTO journal VALUES (?, ?)", entries)
+
+
+def _whole_lines(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as file:
+        for line in file:
+            with suppress(ValueError):
+                yield json.loads(line)

@@ -1,0 +1,62 @@
+"""The `mgnet-ctr` command: parse, run one command, and turn what a user can fix into a message."""
+
+import argparse
+import errno
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from mgnet_ctr_app.arguments import parse_arguments
+from mgnet_ctr_app.printable import printable
+
+FAILED = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal's encoding has "≥".
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        advice = " Repeat the command to go on from here." if arguments.command == "predict" else ""
+        print(f"\nStopped.{advice}", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_unwritable_output()
+        return PIPE_CLOSED
+    except OSError as error:
+        _drop_unwritable_output()
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return _fail(f"The disk is full ({error}). Free some space and repeat the command.")
+        return _fail(error)
+    except MemoryError:
+        return _fail("Out of memory. Close other programs, or check fewer statements at a time.")
+    return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from mgnet_ctr.trials.errors import InputError  # Loads torch, so not before the arguments are known to be good.
+
+    try:
+        return importlib.import_module(f"mgnet_ctr_app.{arguments.command}").run(arguments)
+    except InputError as error:
+        return _fail(error)
+
+
+def _fail(message: object) -> int:
+    print(f"mgnet-ctr: error: {printable(message)}", file=sys.stderr)
+    return FAILED
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes standard output once more as it exits, and would complain again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,44 @@
+"""Output files that are whole or absent, and never take an input's place."""
+
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def output_problem(path: Path, inputs: Iterable[str | Path | None] = ()) -> str | None:
+    """Why `path` cannot be written, found out before any work is done."""
+    try:
+        if path.exists():
+            if not path.is_file():
+                return f"The output {path} is not a plain file. Name a file."
+            if any(source and os.path.exists(source) and path.samefile(source) for source in inputs):  # noqa: PTH110
+                return f"The output {path} is also an input, and would be overwritten. Choose another name."
+            if not os.access(path, os.W_OK):
+                return f"The output {path} is read-only. Choose another name."
+        if not path.resolve().parent.is_dir():
+            return f"Cannot write {path}: there is no folder {path.parent}. Create it, or choose another path."
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        return f"Cannot write {path}: {error.strerror}. Choose another path."
+    return None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which becomes `path` only when the block ends well."""
+    path = path.resolve()  # A link keeps pointing at the output.
+    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        draft.touch(exist_ok=False)
+        if path.exists():
+            shutil.copymode(path, draft)
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,36 @@
+"""`mgnet-ctr serve`: the web page, for this machine only."""
+
+import argparse
+import os
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from mgnet_ctr.registration import load_pipeline
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr_app.desk import Desk
+from mgnet_ctr_app.sources import CommandLibrary
+
+
+def run(arguments: argparse.Namespace) -> int:
+    library = CommandLibrary(arguments.trials, arguments.refresh)
+    check = load_pipeline(arguments.model)
+    check.options(rectify=arguments.rectify, binary=arguments.binary)
+
+    # Gradio serves any file in its folder, so it gets a new one, which goes when the server does.
+    with tempfile.TemporaryDirectory(prefix="mgnet-ctr-") as folder:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        os.environ |= {"GRADIO_TEMP_DIR": folder, "GRADIO_ANALYTICS_ENABLED": "False"}
+        os.environ.pop("GRADIO_ALLOWED_PATHS", None)
+        from mgnet_ctr_app.page import launch_page  # Gradio reads those settings as it is imported.
+
+        desk = Desk(check, library, Path(folder), arguments.rectify, arguments.binary)
+        try:
+            page = launch_page(desk, arguments.port)
+        except OSError as error:
+            raise InputError(f"Cannot listen on port {arguments.port or 7860}. Choose another with --port.") from error
+        print(page.local_url, flush=True)
+        print("Open that address in a browser. Ctrl-C stops the server.", file=sys.stderr)
+        page.block_thread()
+    return 0

@@ -1,0 +1,17 @@
+"""Where the commands get their trials and their model."""
+
+from typing import Any
+
+from mgnet_ctr.registration import EXAMPLE_TRIAL
+from mgnet_ctr.trials.library import TrialLibrary
+from mgnet_ctr.trials.trial import Trial
+
+EXAMPLE = "example"
+
+
+class CommandLibrary(TrialLibrary):
+    """Also knows the bundled fictional trial, by the word `example`."""
+
+    def get(self, reference: Any) -> Trial:
+        is_example = isinstance(reference, str) and reference.strip().casefold() == EXAMPLE
+        return super().get(EXAMPLE_TRIAL if is_example else reference)

@@ -1,0 +1,96 @@
+"""Typed access to a JSON record, whose fields may be missing or of the wrong type."""
+
+import math
+import re
+from typing import Any
+
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.record_limits import MAX_TEXT_CHARACTERS
+
+PLAIN_NUMBER = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def parse_number(written: str) -> float | None:
+    """The value of "-.7" or "1,313"; None for "NA", "< 0.001" and the like."""
+    if not PLAIN_NUMBER.fullmatch(written):
+        return None
+    value = float(written.replace(",", ""))
+    return value if math.isfinite(value) else None
+
+
+def parse_count(written: str) -> int | None:
+    value = parse_number(written)
+    return int(value) if value is not None and value >= 0 and value.is_integer() else None
+
+
+class Fields:
+    """A JSON object. A missing field reads as empty; one of the wrong type is an error that gives its path."""
+
+    __slots__ = ("_path", "_values")
+
+    def __init__(self, values: object, path: str = "") -> None:
+        if values is not None and not isinstance(values, dict):
+            raise _wrong_type(path, "an object", values)
+        self._values: dict[str, Any] = values or {}
+        self._path = path
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def child(self, key: str) -> "Fields":
+        return Fields(self._values.get(key), self._path_of(key))
+
+    def children(self, key: str) -> list["Fields"]:
+        path = self._path_of(key)
+        return [Fields(item, f"{path}[{place}]") for place, item in enumerate(self._list(key))]
+
+    def raw(self, key: str) -> str:
+        """Text with its line breaks."""
+        return self._as_text(key, self._values.get(key))
+
+    def raw_list(self, key: str) -> list[str]:
+        return [self._as_text(key, item) for item in self._list(key)]
+
+    def text(self, key: str) -> str:
+        """Text on one line."""
+        return " ".join(self.raw(key).split())
+
+    def texts(self, key: str) -> list[str]:
+        return [" ".join(item.split()) for item in self.raw_list(key) if item.strip()]
+
+    def words(self, key: str) -> str:
+        """An enumerated value such as LEAST_SQUARES_MEAN, as lower-case words."""
+        return self.text(key).replace("_", " ").lower()
+
+    def number(self, key: str) -> float | None:
+        return parse_number(self.text(key))
+
+    def count(self, key: str) -> int | None:
+        return parse_count(self.text(key))
+
+    def _list(self, key: str) -> list[object] | tuple[object, ...]:
+        items = self._values.get(key)
+        if items is not None and not isinstance(items, list | tuple):
+            raise _wrong_type(self._path_of(key), "a list", items)
+        return items or ()
+
+    def _as_text(self, key: str, value: object) -> str:
+        if value is None:
+            return ""
+        if not isinstance(value, str | int | float):
+            raise _wrong_type(self._path_of(key), "text", value)
+        text = str(value)
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise InputError(f"{self._path_of(key)} is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters.")
+        # JSON can spell half a surrogate pair, which no tokenizer or output file takes.
+        return text if text.isascii() else LONE_SURROGATE.sub("\ufffd", text)
+
+    def _path_of(self, key: str) -> str:
+        return f"{self._path}.{key}" if self._path else key
+
+
+def _wrong_type(path: str, expected: str, found: object) -> InputError:
+    return InputError(
+        f"{path or 'A record'} should be {expected}, not {type(found).__name__}. Correct it, or download it again."
+    )

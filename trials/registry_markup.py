@@ -1,0 +1,36 @@
+"""The registry's CommonMark, as plain paragraphs."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.record_limits import MAX_NESTING
+
+# The registry writes only lists and escapes. With other rules on, "<5 or >9" and "2*3*4" could lose characters.
+# A list and its item are a level each, and the parser drops whatever lies below `maxNesting`.
+PARSER = MarkdownIt("zero", {"maxNesting": 2 * MAX_NESTING + 4}).enable(["list", "escape", "entity"])
+
+
+class Block(NamedTuple):
+    text: str
+    depth: int = 0
+    """How many lists it stands in."""
+
+
+@lru_cache(maxsize=256)  # Every outcome repeats its groups' descriptions.
+def markup_blocks(markup: str) -> tuple[Block, ...]:
+    """Each paragraph and list item, without its marker and escapes."""
+    blocks: list[Block] = []
+    for token in PARSER.parse(markup):
+        if token.level // 2 > MAX_NESTING:
+            raise InputError(f"A list is nested deeper than the limit of {MAX_NESTING} levels.")
+        lines = "".join(child.content for child in token.children or ()).split("\n")
+        blocks.extend(Block(" ".join(line.split()), token.level // 2) for line in lines if line.strip())
+    return tuple(blocks)
+
+
+def markup_text(markup: str) -> str:
+    """The whole text on one line."""
+    return " ".join(block.text for block in markup_blocks(markup))

@@ -1,0 +1,42 @@
+"""Collects the lines of a section, and numbers them and their table rows."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.record_limits import MAX_LINES
+from mgnet_ctr.trials.trial import SECTIONS, Line, Section
+
+
+class SectionBuilder:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.lines: list[Line] = []
+        self._rows = count()
+
+    def add(self, text: str, headings: Iterable[str] = (), *, is_heading: bool = False, row: int | None = None) -> int:
+        """Adds a line under the headings that are not empty, and returns its index."""
+        index = len(self.lines)
+        if index >= MAX_LINES:
+            raise InputError(f"{self.name} has more than the limit of {MAX_LINES:,} lines. Check a part of the record.")
+        self.lines.append(Line(self.name, index, text, tuple(filter(None, headings)), is_heading, row))
+        return index
+
+    def add_field(self, label: str, value: str, headings: Iterable[str] = ()) -> int | None:
+        """Adds "label: value", unless the value is empty."""
+        return self.add(f"{label}: {value}", headings) if value else None
+
+    def new_row(self) -> int:
+        return next(self._rows)
+
+
+def new_builders() -> dict[str, SectionBuilder]:
+    return {name: SectionBuilder(name) for name in SECTIONS}
+
+
+def finish_sections(builders: dict[str, SectionBuilder]) -> dict[str, Section]:
+    if not any(line.text for builder in builders.values() for line in builder.lines):
+        raise InputError(
+            "The record has no criteria, arms, results or adverse events. Download it with all its fields."
+        )
+    return {name: Section(name, tuple(builder.lines)) for name, builder in builders.items()}
