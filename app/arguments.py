@@ -84,6 +84,7 @@ def _add_score(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD", type=_file, help="the labelled statements")
     parser.add_argument("predictions", metavar="PREDICTIONS", type=_file, help="a file that predict wrote")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("--trials", metavar="DIR", type=_folder, help="the trials, for the baseline of every line")
 
 
 def _add_serve(parser: argparse.ArgumentParser) -> None:

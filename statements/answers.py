@@ -16,7 +16,7 @@ from mgnet_ctr.statements.labelled import EVIDENCE_FIELDS
 from mgnet_ctr.statements.rows import Row
 
 VERDICT_COLUMNS = ("label", "score", "needs_review", "rectified", "calculation", "evidence", "error")
-_RESULT_KEYS = {*VERDICT_COLUMNS, "scores"}
+_RESULT_KEYS = set(map(squeezed, (*VERDICT_COLUMNS, "scores")))
 _MAX_CELL_CHARACTERS = 32_767  # Excel's limit.
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d*[.,]?\d+(e[+-]?\d+)?%?|-", re.IGNORECASE)
@@ -44,7 +44,7 @@ def write_json_lines(answers: Iterable[Answer], path: Path) -> None:
             line = {"id": row.id}
             for key, value in row.columns.items():
                 # A gold label must not pass for a prediction, least of all in a row that has none.
-                clashes = key in _RESULT_KEYS or (key == "id" and str(value) != row.id)
+                clashes = squeezed(key) in _RESULT_KEYS or (key == "id" and str(value) != row.id)
                 line[_free_name(f"input_{key}", row.columns) if clashes else key] = value
             file.write(_json(line | result) + "\n")
 

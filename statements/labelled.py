@@ -10,6 +10,7 @@ from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
 
 EVIDENCE_FIELDS: dict[Role, str] = {"primary": "primary_evidence_index", "secondary": "secondary_evidence_index"}
+NO_SECTION = "Evidence indexes count the lines of one section. Name it under 'section'."
 
 
 def read_examples(path: str | Path, library: TrialLibrary | None = None) -> list[Example]:
@@ -44,22 +45,28 @@ def read_indexes(value: object) -> list[int] | None:
     return [int(float(part)) for part in parts]
 
 
-def _evidence(row: Row, query: Query) -> frozenset[LineKey] | None:
+def marked_lines(row: Row) -> list[tuple[Role, int]] | None:
+    """The row's evidence indexes with their trials. None where it has none, not even an empty list."""
     marked = {role: read_indexes(row.fields.get(name)) for role, name in EVIDENCE_FIELDS.items()}
     if all(indexes is None for indexes in marked.values()):
         return None
+    return [(role, index) for role, indexes in marked.items() for index in indexes or ()]
+
+
+def _evidence(row: Row, query: Query) -> frozenset[LineKey] | None:
+    if (marked := marked_lines(row)) is None:
+        return None
     keys = set()
-    for role, indexes in marked.items():
-        for index in indexes or ():
-            if query.section is None:
-                raise InputError("Evidence indexes count the lines of one section. Name it under 'section'.")
-            if role not in query.trials:
-                raise InputError("There are secondary evidence indexes, but no secondary trial.")
-            trial = query.trials[role]
-            if index >= (count := len(trial.sections[query.section].lines)):
-                raise InputError(
-                    f"Evidence index {index} is past the end of {query.section} in {trial.id}, "
-                    f"which has {count} lines, counted from 0."
-                )
-            keys.add(LineKey(role, query.section, index))
+    for role, index in marked:
+        if query.section is None:
+            raise InputError(NO_SECTION)
+        if role not in query.trials:
+            raise InputError("There are secondary evidence indexes, but no secondary trial.")
+        trial = query.trials[role]
+        if index >= (count := len(trial.sections[query.section].lines)):
+            raise InputError(
+                f"Evidence index {index} is past the end of {query.section} in {trial.id}, "
+                f"which has {count} lines, counted from 0."
+            )
+        keys.add(LineKey(role, query.section, index))
     return frozenset(keys)
