@@ -36,7 +36,7 @@ def check_statistic(claim: Statistic, query: Query) -> Finding:
         holds = None
     else:
         holds = holds != claim.is_negated
-    return Finding(holds, [describe_analysis(outcome, analysis)], [LineKey(link.role, RESULTS, analysis.line)])
+    return Finding(holds, _described(outcome, analysis), [LineKey(link.role, RESULTS, analysis.line)])
 
 
 def _analyses(link: Link) -> Iterator[tuple[Link, Outcome, Analysis]]:
@@ -81,7 +81,7 @@ def _p_value_fits(quantity: Quantity, analysis: Analysis) -> bool | None:
     return agreed([quantity.admits(end) for end in ends])
 
 
-def describe_analysis(outcome: Outcome, analysis: Analysis) -> str:
+def _described(outcome: Outcome, analysis: Analysis) -> dict[str, str]:
     parts = []
     if analysis.estimate is not None:
         parts.append(f"{shorten(analysis.parameter, 4) or 'estimate'} {written(analysis.estimate)}")
@@ -92,4 +92,4 @@ def describe_analysis(outcome: Outcome, analysis: Analysis) -> str:
         verdict = {True: ", significant", False: ", not significant", None: ""}[_p_value_fits(_SIGNIFICANT, analysis)]
         parts.append(f"p {relation} {analysis.p_value:g}{verdict}")
     compared = " vs ".join(shorten(outcome.groups[group].title, 4) for group in analysis.groups[:2])
-    return f"{shorten(outcome.title, 10)}, {compared}: {', '.join(parts)}"
+    return {f"{shorten(outcome.title, 10)}, {compared}": ", ".join(parts)}

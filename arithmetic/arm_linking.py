@@ -1,22 +1,29 @@
 """Finds which groups of a table a phrase names: by number, title, drug, dose or role."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from mgnet_ctr.arithmetic.figures import shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, keys_of, names_in, says, tokenise
 from mgnet_ctr.arithmetic.wording import concepts
-from mgnet_ctr.trials.tables import Group
-from mgnet_ctr.trials.trial import Trial
+from mgnet_ctr.trials.tables import Arm, Group
+from mgnet_ctr.trials.trial import INTERVENTION, Trial
 
 Mention = tuple[int, ...]
 """The groups that one name fits. Empty where it names a group that the table lacks."""
 
 _INACTIVE = concepts("placebo sham vehicle")
 _CONTROL = concepts("control comparator")
+_ACTIVE = concepts("active experimental intervention drug test")
 _ALONE = concepts("alone monotherapy only")
-_COMBINED = concepts("combination")
-_JOINERS = ("+", "/", "plus", "with", "of", "at", "the", "(", ")", "dose", "then", "followed", "by")
+_COMBINED = concepts("combination combined")
+_JOINERS = ("+", "/", "plus", "with", "of", "at", "the", "(", ")", "dose", "then", "followed", "by", "to")
+_BEFORE_ARM = ("on", "with", "after", "given", "taking", "receiving", "received", "to", "than", "versus", "under")
+_AFTER_ARM = concepts("arm recipient treated user participant")
+_OTHER_NAMES = re.compile(r"\(also called ([^)]*)\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,30 +36,66 @@ def _title_keys(text: str) -> frozenset[str]:
     return frozenset(token.key for token in tokenise(text) if token.kind in (Kind.NAME, Kind.NUMBER, Kind.COHORT))
 
 
+def narrowed(mentions: Sequence[Mention], others: Sequence[Mention]) -> tuple[Mention, ...]:
+    """Names that overlap speak of the groups that both fit: "on placebo in the first period"."""
+    results = []
+    for mention in mentions:
+        for other in others:
+            mention = tuple(place for place in mention if place in other) or mention
+        results.append(mention)
+    return tuple(dict.fromkeys(results))
+
+
 class ArmIndex:
     def __init__(self, groups: Sequence[Group], trial: Trial) -> None:
-        self.groups = groups
+        self.groups, self._trial = groups, trial
         self.is_extract = trial.is_extract
         self.total = next((place for place, group in enumerate(groups) if group.is_total), None)
         self.places = tuple(place for place in range(len(groups)) if place != self.total)
         self._titles = {place: _title_keys(groups[place].title) for place in self.places}
-        drugs = frozenset().union(
-            *(names_in(tokenise(name)) for arm in trial.tables.arms for name in arm.interventions)
-        )
-        self._described = {place: self._aliases(place, trial, drugs) for place in self.places}
-        self._mentioned = frozenset().union(*(keys_of(group.description) for group in groups))
-        self.keys = frozenset().union(*self._titles.values(), *self._described.values(), _CONTROL, _INACTIVE)
 
-    def _aliases(self, place: int, trial: Trial, drugs: frozenset[str]) -> frozenset[str]:
-        """What else a group is called: its drugs and doses, and what the protocol's arm of that title is given."""
-        title, tokens = self._titles[place], tokenise(self.groups[place].description)
-        aliases = {token.key for token in tokens if token.key in drugs or _is_dose(token)} | title
-        for arm in trial.tables.arms:
-            if title and _title_keys(arm.group.title) == title:
-                aliases.update(*(_title_keys(name) for name in arm.interventions))
-                if "comparator" in arm.kind.lower() or "no intervention" in arm.kind.lower():
-                    aliases |= _CONTROL
-        return frozenset(aliases | _CONTROL if title & _INACTIVE else aliases)
+    def name(self, place: int) -> str:
+        return f"cohort {place + 1}" if self.is_extract else shorten(self.groups[place].title, 7)
+
+    @cached_property
+    def _aliases(self) -> dict[int, frozenset[str]]:
+        """What else each group is called: its drugs and doses, and what the protocol's matching arm is given."""
+        arms, aliases = self._trial.tables.arms, {}
+        drugs = frozenset().union(*(names_in(tokenise(name)) for arm in arms for name in arm.interventions))
+        for place, title in self._titles.items():
+            tokens = tokenise(self.groups[place].description)
+            keys = {token.key for token in tokens if token.key in drugs or _is_dose(token)} | title
+            if arm := self._protocol_arm(place):
+                keys.update(*map(_title_keys, (arm.group.title, *arm.interventions, *self._other_names(arm))))
+                keys |= _CONTROL if re.search("comparator|no intervention", arm.kind.lower()) else set()
+            aliases[place] = frozenset(keys | _CONTROL if title & _INACTIVE else keys)
+        titled = [place for place in aliases if self._titles[place] & (_CONTROL | _INACTIVE)]
+        return {place: keys - _CONTROL if titled and place not in titled else keys for place, keys in aliases.items()}
+
+    @cached_property
+    def _described(self) -> dict[int, frozenset[str]]:
+        return {
+            place: aliases.union(
+                keys_of(self.groups[place].description),
+                keys_of(arm.group.description if (arm := self._protocol_arm(place)) else ""),
+            )
+            for place, aliases in self._aliases.items()
+        }
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return _INACTIVE.union(_CONTROL, *self._aliases.values())
+
+    def _protocol_arm(self, place: int) -> Arm | None:
+        title, arms = self._titles[place], self._trial.tables.arms
+        labels = [_title_keys(arm.group.title) for arm in arms]
+        shares = [len(title & label) / len(title | label) if title else 0 for label in labels]
+        best = [arm for arm, share in zip(arms, shares, strict=True) if share == max(shares) >= 0.5]
+        return best[0] if len(best) == 1 else arms[0] if len(arms) == len(self.places) == 1 else None
+
+    def _other_names(self, arm: Arm) -> list[str]:
+        lines = self._trial.sections[INTERVENTION].lines
+        return [names for line in arm.lines for names in _OTHER_NAMES.findall(lines[line].text)]
 
     def divide(self, tokens: Tokens, measure_keys: frozenset[str]) -> Division:
         """Takes the names of groups out of a phrase. A word that could also name the measure needs to fit well."""
@@ -68,7 +111,7 @@ class ArmIndex:
             start = end
         if numbered := [self._numbered(token) for token in tokens if token.kind is Kind.COHORT]:
             mentions = numbered
-        return Division(tuple(dict.fromkeys(mentions)), tuple(token for token in rest if token.kind is not Kind.COHORT))
+        return Division(narrowed(mentions, mentions), tuple(token for token in rest if token.kind is not Kind.COHORT))
 
     def _numbered(self, token: Token) -> Mention:
         titled = tuple(place for place, title in self._titles.items() if token.key in title)
@@ -80,37 +123,54 @@ class ArmIndex:
 
     def _longest_name(self, tokens: Tokens, start: int, measure_keys: frozenset[str]) -> tuple[int, Mention | None]:
         best: tuple[int, Mention | None] = start + 1, None
-        if tokens[start].kind is not Kind.NAME or tokens[start].key not in self.keys:
-            return best
+        before = [token.text for token in tokens[max(start - 2, 0) : start] if token.text != "the"][-1:]
+        is_introduced = bool(before) and before[0] in _BEFORE_ARM
+        if tokens[start].kind is not Kind.NAME:
+            return start + 1, self._by_role(tokens[start : start + 2], is_introduced)
         keys: set[str] = set()
         is_list = says(tokens[max(start - 3, 0) : start], "both", "between", "neither", "either")
         for end, token in enumerate(tokens[start:], start + 1):
             if token.text in _JOINERS or (token.kind is Kind.AND and not is_list):
                 continue
-            is_detail = token.key in self._mentioned and token.key not in measure_keys
-            if token.key in self.keys and token.kind is Kind.NAME:
-                keys.add(token.key)
-            elif token.key not in _ALONE | _COMBINED and not (token.kind is Kind.NAME and is_detail):
+            if token.kind is Kind.NAME and (token.key in self.keys or token.key not in measure_keys):
+                keys |= {token.key} - _ALONE - _COMBINED
+            elif token.key not in _ALONE | _COMBINED:
                 break
-            fitting = self._fitting(keys, alone=token.key in _ALONE)
+            is_marked = any(token.key in _AFTER_ARM for token in tokens[end : end + 1])
+            fitting = self._fitting(keys, token.key) if keys else ()
             if not fitting:
                 break
-            is_whole = any(self._titles[place] <= keys for place in fitting)
-            is_marked = any(token.key == "arm" for token in tokens[end : end + 1])
-            if is_whole or is_marked or not keys <= measure_keys or len(fitting) < len(self.places) < len(keys) + 2:
+            is_whole = any(frozenset() < self._titles[place] <= keys for place in fitting)
+            is_partial = len(fitting) < len(self.places)
+            if keys & self.keys:
+                is_name = is_whole or is_marked or not keys <= measure_keys or (is_partial and is_introduced)
+            else:  # Words from a description alone.
+                is_name = is_marked or (is_introduced and is_partial)
+            if is_name:
                 best = end, fitting
-        return best
+        return best if best[1] else (start + 1, self._by_role(tokens[start : start + 2], is_introduced))
 
-    def _fitting(self, keys: set[str], alone: bool) -> Mention:
-        places = [place for place in self.places if keys <= self._titles[place]] or [
-            place for place in self.places if keys <= self._described[place]
-        ]
+    def _by_role(self, words: Tokens, is_introduced: bool) -> Mention | None:
+        """The groups meant by "the active arm" or "on the drug"."""
+        is_marked = any(token.key == "arm" for token in words[1:])
+        if not (words[0].key in _ACTIVE and (is_marked or is_introduced)) and not (
+            words[0].text == "treatment" and is_marked
+        ):
+            return None
+        active = tuple(place for place in self.places if not self._aliases[place] & _CONTROL)
+        return active if active and (len(active) < len(self.places) or len(active) == 1) else None
+
+    def _fitting(self, keys: set[str], last_key: str) -> Mention:
+        tiers = (self._titles, self._aliases, self._described)
+        places = next(filter(None, ([place for place in self.places if keys <= tier[place]] for tier in tiers)), [])
+        if last_key in _COMBINED:
+            return tuple([place for place in places if self._titles[place] != keys] or places)
         if exact := [place for place in places if self._titles[place] == keys]:
             return tuple(exact)
         if not keys & (_INACTIVE | _CONTROL):  # "Placebo to Drugx" is not Drugx.
             places = [place for place in places if not self._titles[place] & _INACTIVE] or places
-        if alone and places:
-            marked = [place for place in places if self._titles[place] & _ALONE]
+        if last_key in _ALONE and places:
+            marked = [place for place in places if keys_of(self.groups[place].title) & _ALONE]
             return tuple(marked or [min(places, key=lambda place: len(self._titles[place]))])
         return tuple(places)
 

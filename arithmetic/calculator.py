@@ -7,12 +7,12 @@ from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value, read_claims
 from mgnet_ctr.arithmetic.clauses import read_clauses, without_asides
 from mgnet_ctr.arithmetic.comparison_checks import check_comparison, check_extreme
-from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility
+from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility, speaks_of_entry
 from mgnet_ctr.arithmetic.figures import Finding, all_of, shorten
 from mgnet_ctr.arithmetic.table_checks import check_value, rows_only
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.statements.query import Query
-from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, RESULTS
+from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION
 
 MOST_WORDS = 45
 """Undecided facts go in front of a model's premise, so they must be short."""
@@ -22,10 +22,9 @@ MOST_CLAUSES = 12
 def calculate(query: Query) -> Calculation | None:
     """The verdict and the work behind it, only the facts where a clause is not understood, or None."""
     sentences = without_asides(query.statement)
-    findings = check_eligibility(sentences, query) if query.section in (None, ELIGIBILITY) else []
-    if not findings and query.section in (None, RESULTS, ADVERSE_EVENTS):
-        findings = _check_tables(sentences, query)
-    return _conclude(findings)
+    if query.section == ELIGIBILITY or (query.section is None and speaks_of_entry(sentences)):
+        return _conclude(check_eligibility(sentences, query))
+    return _conclude(_check_tables(sentences, query) if query.section != INTERVENTION else [])
 
 
 def _check_tables(sentences: Sequence[str], query: Query) -> list[Finding]:
@@ -50,17 +49,24 @@ def _conclude(findings: Sequence[Finding]) -> Calculation | None:
     holds = all_of([finding.holds for finding in findings])
     if holds is False:
         findings = [finding for finding in findings if finding.holds is False][:1]
-    # Two clauses on one row give it in two orders.
-    facts = {
-        frozenset(fact.replace(";", ",").replace(":", ",").split(", ")): fact
-        for f in findings[::-1]
-        for fact in f.facts[::-1]
-    }
-    parts = list(dict.fromkeys([*reversed(facts.values()), *(finding.work for finding in findings if finding.work)]))
-    if not parts:
+    facts: dict[str, str] = {}
+    notes: dict[str, str] = {}
+    for finding in findings:
+        for label, fact in finding.facts.items():
+            if len(fact) > len(facts.get(label, "")):
+                facts[label], notes[label] = fact, finding.notes.get(label, "")
+    work = list(dict.fromkeys(finding.work for finding in findings if finding.work))
+    if not facts and not work:
         return None
-    while holds is None and len(parts) > 1 and len(" ".join(parts).split()) > MOST_WORDS:
-        parts.pop()
-    text = "; ".join(parts)
     lines = tuple(dict.fromkeys(line for finding in findings for line in finding.lines))
-    return Calculation(holds, text if holds is not None else shorten(text, MOST_WORDS), lines)
+    if holds is not None:
+        return Calculation(holds, _text(facts, {}, work), lines)
+    # What does not fit is left out: first the notes, then the later rows, then the later steps.
+    while len(_text(facts, notes, work).split()) > MOST_WORDS and (notes or len(facts) > 1 or work):
+        _ = notes.popitem() if notes else facts.popitem() if len(facts) > 1 else work.pop()
+    return Calculation(None, shorten(_text(facts, notes, work), MOST_WORDS), lines)
+
+
+def _text(facts: dict[str, str], notes: dict[str, str], work: list[str]) -> str:
+    rows = (part for label, fact in facts.items() for part in (f"{label}: {fact}", notes.get(label)))
+    return "; ".join(filter(None, (*rows, *work)))

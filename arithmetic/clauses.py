@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from mgnet_ctr.arithmetic.lexicon import VERBS, Kind
+from mgnet_ctr.arithmetic.lexicon import PEOPLE, VERBS, Kind
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind, says, split_at, tokenise
 from mgnet_ctr.arithmetic.trial_index import TrialIndex
 from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS
@@ -15,7 +16,7 @@ STATISTICS = (Kind.P_VALUE, Kind.RATIO, Kind.INTERVAL, Kind.SIGNIFICANT)
 _PREDICATES = (Kind.NUMBER, *COMPARATIVES, *SUPERLATIVES, *STATISTICS)
 _SEPARATORS = (Kind.AND, Kind.COMMA, Kind.BRACKET)
 _NAMEABLE = (Kind.NUMBER, Kind.MORE, Kind.LESS, Kind.TOTAL, Kind.RATE, Kind.NOT, Kind.SIGNIFICANT, *SUPERLATIVES)
-_BEFORE_TIME = ("at", "after", "by", "through", "during", "for", "first", "in", "to", "until")
+_BEFORE_TIME = ("the", "at", "after", "by", "through", "during", "for", "first", "in", "to", "until")
 _BEFORE_LABEL = ("grade", "type", "stage", "phase", "cycle", "visit", "part", "period", "class", "dose", "covid")
 _SENTENCE_END = re.compile(
     r"(?<!\bvs)(?<!\bapprox)(?<!\be\.g)(?<!\bi\.e)[.!?]+\s+(?!than\b)|(?<=\btrial)\s+(?=[A-Z][a-z]* )"
@@ -58,6 +59,7 @@ def _parts(tokens: Tokens) -> list[Tokens]:
 
 def _mark_names(tokens: Tokens, indexes: Sequence[TrialIndex]) -> Tokens:
     """Numbers and grammar words can be part of a name: "week 12", "Drugx 10 mg", "lower limb fracture"."""
+    tokens = _without_population(tokens, indexes)
     marked = list(tokens)
     for place, token in enumerate(tokens):
         if token.kind is Kind.NUMBER and _is_group_size(tokens, place):
@@ -81,12 +83,29 @@ def _mark_names(tokens: Tokens, indexes: Sequence[TrialIndex]) -> Tokens:
     return tuple(marked)
 
 
+def _without_population(tokens: Tokens, indexes: Sequence[TrialIndex]) -> Tokens:
+    """In a trial on asthma, "children with asthma" and "asthma patients" only say "participants"."""
+    people = frozenset.intersection(*(index.people for index in indexes))
+    topic = frozenset.intersection(*(index.topic - index.group_keys for index in indexes))
+    marked = [Token(Kind.FILLER, token.text, PEOPLE) if token.key in people else token for token in tokens]
+    for place in [place for place, token in enumerate(marked) if token.key == PEOPLE]:
+        later = range(place + 2, len(marked)) if says(marked[place + 1 : place + 2], "with") else range(0)
+        for run in (range(place - 1, -1, -1), later):
+            names = list(takewhile(lambda other: marked[other].kind is Kind.NAME, run))
+            if all(marked[other].key in topic for other in names) and len(names_in(marked)) > len(names):
+                for other in names:
+                    marked[other] = Token(Kind.FILLER, marked[other].text)
+    return tuple(marked)
+
+
 def _is_group_size(tokens: Tokens, place: int) -> bool:
     quantity = tokens[place].quantity
     before = [token.text for token in tokens[max(place - 2, 0) : place] if token.text != "the"]
     is_plain = quantity is not None and quantity.is_exact and not quantity.unit and quantity.out_of is None
     opens = place <= 2 and before[-1:] in (["of"], ["among"]) and not says(tokens[:1], "total", "a")
-    return is_plain and (opens or before[-1:] == ["n"] or says(tokens[place - 1 : place], "the"))
+    is_of_people = any(token.key == PEOPLE for token in tokens[place + 1 : place + 4])
+    is_definite = says(tokens[place - 1 : place], "the", "all")
+    return is_plain and (before[-1:] == ["n"] or (is_of_people and (opens or is_definite)))
 
 
 def _is_in_name(tokens: Tokens, place: int, indexes: Sequence[TrialIndex]) -> bool:

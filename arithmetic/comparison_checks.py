@@ -225,7 +225,7 @@ def _commonest_event(claim: Extreme, link: Link, table: EventIndex, query: Query
         top = rows[listed.index(ranked[0])]
     leader = facts_of([replace(link, match=Match((top,), 0))], query)
     finding.lines += leader.lines
-    finding.facts.append(f"the most common event is {top.label} ({written(ranked[0])})")
+    finding.facts["Most common event"] = f"{top.label} ({written(ranked[0])})"
     if link.match.unexplained or (says(tokens, "among") or "of the most" in " ".join(t.text for t in tokens)) > all(
         results
     ):

@@ -20,7 +20,7 @@ mmse; fev1; ldl; triglyceride; cd4; inr; qtc; qtcf; psa; ferritin; glucose; weig
 VARIABLES = {name.strip(): concepts(name) for name in _VARIABLES.split(";")}
 _ALIASES = {"granulocyte": "neutrophil", "gfr": "egfr", "qtcf": "qtc", "weigh": "weight", "pulse": "heart rate"}
 _AGE_WORDS = re.compile(r"\b(?:aged?|ages|olds?|older|younger|birthday)\b")
-_ABBREVIATIONS = {"ef": "ejection fraction"}
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _LOST_SIGN = re.compile(r"(?<=[^\s.:,;])  +(?=\d)")
 _FLOORS = (
     "hemoglobin",
@@ -68,6 +68,13 @@ class Limit:
     line_words: frozenset[str] = frozenset()
     is_conditional: bool = False
     """True where the line has alternatives or exceptions, so that failing it may not keep a person out."""
+
+    @property
+    def allowed_range(self) -> str:
+        quantity = self.reference.quantity
+        if self.excludes and quantity.relation in _OPPOSITES:
+            return str(replace(quantity, relation=_OPPOSITES[quantity.relation]))
+        return f"{'not ' * self.excludes}{quantity}"
 
     def allows(self, value: float) -> bool:
         return bool(self.reference.quantity.admits(value)) != self.excludes

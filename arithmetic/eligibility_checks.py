@@ -26,6 +26,13 @@ _STANCES: dict[Stance, str] = {
     "admitted": r"\b(?:el[ie]g\w*ble|eliglbe|qualif\w+|allowed|permitted|accept(?:s|ed)?|open to|admitted|included in"
     r"|(?:can|cannot|could|may|would|able to) (?:\w+ ){0,3}(?:enrol+|enrolled|join|joined|take part|participate|enter|entered|included|start))\b",
 }
+_OF_ENTRY = re.compile(
+    r"\b(?:(?:in)?eligib(?!le (?:patients|participants) (?:took|were|had))|exclu[ds](?!ively)|inclusion|criteri(?:on|a$|a\.)"
+    r"|qualif|disqualif|candidates?|requirement|age (?:limit|range)|(?:minimum|maximum) age|barred|ruled? out"
+    r"|(?:for|bar|from) (?:entry|enrol)|too (?:old|young|high|low|heavy|light)|acceptable|allowed|open to|had to|must"
+    r"|(?:meets?|met|satisf\w+|within) the (?:\S+ ){0,4}(?:criteria|threshold|range|limits?|window)"
+    r"|(?:can|cannot|could|may|would|able to) (?:\w+ ){0,3}(?:enrol|join|take part|particip|enter|volunteer|randomi))"
+)
 _WORDING = concepts(
     """eligible eliglbe elgible ineligible exclude exclusion inclusion criterion criteria requirement require must need
     enrol enrolment enter entry join qualify allow permit accept acceptable admit open able candidate someone anyone
@@ -42,12 +49,14 @@ def stance_of(text: str) -> Stance | None:
     return next((stance for stance, pattern in _STANCES.items() if re.search(pattern, text)), None)
 
 
+def speaks_of_entry(sentences: Sequence[str]) -> bool:
+    return bool(_OF_ENTRY.search(normalise(" ".join(sentences))))
+
+
 def check_eligibility(sentences: Sequence[str], query: Query) -> list[Finding]:
     text = normalise(" ".join(sentences))
     tokens = tokenise(text)
     stance = stance_of(text)
-    if stance is None and query.section != ELIGIBILITY:
-        return []
     said = list(references(tokens))
     roles = [role for role in query.trials if any(token.text.startswith(role) for token in of_kind(tokens, Kind.TRIAL))]
     denials = len(of_kind(tokens, Kind.NOT)) + says(tokens, "no", "neither", "none")
@@ -56,7 +65,7 @@ def check_eligibility(sentences: Sequence[str], query: Query) -> list[Finding]:
         flipped: dict[Stance, Stance] = {"excluded": "meets", "meets": "excluded", "admitted": "excluded"}
         stance = flipped.get(stance) if _denies_stance(text) else None
     checks = [_check(role, said, tokens, stance if is_plain else None, query) for role in roles or query.trials]
-    return [finding for finding in checks if finding.facts] if len(checks) == 1 else checks
+    return checks
 
 
 def _denies_stance(text: str) -> bool:
@@ -69,13 +78,15 @@ def _check(role: Role, said: list[Reference], tokens: Tokens, stance: Stance | N
     trial, finding = query.trials[role], Finding()
     results: list[bool | None] = []
     explained = set(_WORDING)
+    prefix = f"{role.capitalize()} trial, " if query.secondary else ""
     for reference in said:
         limits = _limits_for(reference, index_of(trial).limits, names_in(tokens) - _WORDING)
         holds, fact = _judge(reference, limits, stance, tokens) if limits else (None, "")
         results.append(holds)
         explained.update(*(limit.line_words for limit in limits), VARIABLES.get(reference.variable, ()))
-        finding.facts += [f"{role} trial: {fact}" if query.secondary else fact] if fact else []
-        finding.lines += [LineKey(role, ELIGIBILITY, limit.line) for limit in limits]
+        if fact:
+            finding.facts[f"{prefix}{_name(reference, limits[0], tokens)} {reference.quantity}"] = fact
+            finding.lines += [LineKey(role, ELIGIBILITY, limit.line) for limit in limits]
     sexes = [sex for sex, keys in _SEXES.items() if keys <= names_in(tokens)]
     if (admitted := trial.tables.sex) and sexes:
         is_admitted = admitted.admitted == "all" or sexes == [admitted.admitted]
@@ -90,9 +101,7 @@ def _check(role: Role, said: list[Reference], tokens: Tokens, stance: Stance | N
         ):
             explained.update(*_SEXES.values())
             results.append(is_admitted == (stance == "admitted"))
-            finding.facts.append(
-                f"the trial admits {'both sexes' if admitted.admitted == 'all' else f'only {admitted.admitted}s'}"
-            )
+            finding.facts[f"{prefix}Sex"] = "both admitted" if admitted.admitted == "all" else f"{admitted.admitted} only"
             finding.lines.append(LineKey(role, ELIGIBILITY, admitted.line))
     unexplained = names_in(tokens) - explained
     # The condition that the trial is about says nothing more of a person.
@@ -107,6 +116,11 @@ def _check(role: Role, said: list[Reference], tokens: Tokens, stance: Stance | N
     elif not unexplained or (stance == "meets" and says(tokens, "age", "old") and [r.variable for r in said] == [AGE]):
         finding.holds = agreed(results)
     return finding
+
+
+def _name(said: Reference, limit: Limit, tokens: Tokens) -> str:
+    words = dict.fromkeys(token.text for token in tokens if token.key in said.words & limit.line_words - _WORDING)
+    return (said.variable or shorten(" ".join(words), 3) or "value").capitalize()
 
 
 def _limits_for(said: Reference, limits: Sequence[Limit], words: frozenset[str]) -> list[Limit]:
@@ -146,10 +160,8 @@ def _judge(said: Reference, limits: list[Limit], stance: Stance | None, tokens: 
     if said.variable == "ecog" and quantity.relation != "=":
         values = [grade for grade in range(5) if quantity.admits(grade)]
     allowed = agreed([all(limit.allows(value) for limit in limits) for value in values])
-    name = said.variable or shorten(" ".join(t.text for t in tokens if t.key in said.words & limits[0].line_words), 3)
-    rule = " and ".join(f"{'not ' * limit.excludes}{limit.reference.quantity}" for limit in limits[:2])
     place = {True: "within", False: "outside", None: "partly within"}[allowed]
-    fact = f"{name} {quantity} is {place} the limits of {rule}".strip()
+    fact = f"{place} the allowed range ({' and '.join(dict.fromkeys(limit.allowed_range for limit in limits[:2]))})"
     sizes = [bound.value / quantity.value for bound in bounds if bound.value and quantity.value]
     is_ambiguous = len({limit.allows(values[0]) for limit in limits} if values else ()) > 1 and len(
         {(b.relation[0], limit.excludes) for b, limit in zip(bounds, limits, strict=True)}

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
 from mgnet_ctr.arithmetic.arm_linking import ArmIndex
-from mgnet_ctr.arithmetic.figures import Figure, Match, Series, shorten
+from mgnet_ctr.arithmetic.figures import Figure, Match, Series
 from mgnet_ctr.arithmetic.lexicon import FILLERS, Kind
 from mgnet_ctr.arithmetic.organ_systems import ORGAN_SYSTEMS, looks_like_condition
 from mgnet_ctr.arithmetic.synonyms import EVENTS
@@ -20,7 +20,7 @@ from mgnet_ctr.trials.tables import EventRow, Group
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, Trial
 
 _SERIOUS, _NONSERIOUS, _OTHER, _DEATH = map(stem, ("serious", "nonserious", "other", "death"))
-_GENERAL = concepts("adverse event serious nonserious other allcause episode term toxicity type specific")
+_GENERAL = concepts("adverse event serious nonserious other allcause episode toxicity")
 _PADDING = concepts("nos disorder condition illness symptom")
 _KNOWN_EVENTS = frozenset(concepts(line.partition(":")[0]) for line in EVENTS.splitlines())
 _TOTAL_LABELS = {"serious": "Any serious adverse event", "other": "Any non-serious adverse event", "death": "Deaths"}
@@ -55,9 +55,6 @@ class EventIndex:
         arms = [arm.group for arm in trial.tables.arms]
         return arms if self._is_extract and len(arms) == len(self._table.groups) else self._table.groups
 
-    def _name(self, group: int) -> str:
-        return f"cohort {group + 1}" if self._is_extract else shorten(self._table.groups[group].title, 6)
-
     def _series(self, row: EventRow) -> Series:
         if self._is_extract:
             label = row.term or "Any adverse event"
@@ -66,7 +63,7 @@ class EventIndex:
         else:
             label = _TOTAL_LABELS[row.kind]
         figures = {
-            count.group: Figure.of_people(self._name(count.group), count.affected, count.at_risk, (count.line,))
+            count.group: Figure.of_people(self.arms.name(count.group), count.affected, count.at_risk, (count.line,))
             for count in row.counts
             if count.affected is not None and count.at_risk != 0
         }
@@ -76,7 +73,7 @@ class EventIndex:
     def _zeros(self) -> dict[int, Figure]:
         """What an extract says of an event that it does not list."""
         return {
-            count.group: Figure.of_people(self._name(count.group), 0, count.at_risk, ())
+            count.group: Figure.of_people(self.arms.name(count.group), 0, count.at_risk, ())
             for row in reversed(self._table.rows)
             for count in row.counts
             if count.at_risk
@@ -102,6 +99,8 @@ class EventIndex:
         kinds = self.kinds_named(tokens)
         if self.is_general(tokens):
             return list(self._match_totals(kinds))
+        if not names_in(tokens) - _GENERAL - _PADDING:
+            return []
         whole = list(self._match_event(tokens, kinds))
         items = [item for item in split_at(tokens, Kind.AND, Kind.OR, Kind.COMMA) if names_in(item) - _GENERAL]
         if len(items) < 2 or any(not match.unexplained for match in whole):
@@ -118,7 +117,7 @@ class EventIndex:
         if len(totals) > 1:
             # Those with any event number between the larger total and the sum of both.
             totals = [self._combined("Any adverse event", totals, how) for how in ("largest", "sum")]
-        return (Match((total,), 3 if len(kinds) == 1 else 1.5) for total in totals)
+        return (Match((total,), 3.7 if len(kinds) == 1 else 1.5) for total in totals)
 
     def _match_event(self, tokens: Tokens, kinds: tuple[str, ...]) -> Iterator[Match]:
         names = frozenset(self._respelled(key) for key in names_in(tokens) - _PADDING)
@@ -138,7 +137,7 @@ class EventIndex:
                 yield from self._match_family(", ".join(term.text for term in wider[:3]), wider, score)
             elif len({term.keys for term in wider}) == 1:
                 for match in self._match_terms(wider, tokens, kinds, score - 1):
-                    yield replace(match, unexplained=wider[0].keys - words)
+                    yield replace(match, unexplained=wider[0].keys - words, is_sure=2 * len(words) > len(wider[0].keys))
         elif self._is_extract and self._zeros and _names_condition(tokens, words):
             label = " ".join(dict.fromkeys(token.text for token in tokens if token.key in words)).capitalize()
             doubt = frozenset(key for term in near if term.keys <= words for key in words - term.keys)
@@ -146,9 +145,10 @@ class EventIndex:
         elif within := [term for term in near if term.keys <= names]:
             longest = max(within, key=lambda term: len(term.keys)).keys
             for match in self._match_terms([term for term in within if term.keys == longest], tokens, kinds, 0):
-                yield replace(match, score=len(longest), unexplained=words - longest)
+                is_sure = len(words - longest) <= len(longest) + 1
+                yield replace(match, score=len(longest), unexplained=words - longest, is_sure=is_sure)
         elif _DEATH in words and "death" in self._totals:
-            yield Match((self._totals["death"],), 1, words - {_DEATH})
+            yield Match((self._totals["death"],), 1, words - {_DEATH}, is_sure=len(words) < 4)
 
     def _match_terms(self, terms: list[Term], tokens: Tokens, kinds: tuple[str, ...], score: float) -> Iterator[Match]:
         # A table may hold both "Neutropenia" and "Neutrophil count decreased": the wording decides.

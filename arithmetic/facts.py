@@ -22,38 +22,50 @@ def _contrast(first: Figure, second: Figure) -> str:
         return ""
     if first.value == second.value:
         return "the same in both"
-    higher = first if first.value > second.value else second
-    return f"higher on {higher.name.partition(' (')[0]} by {gap_text(abs(first.value - second.value), first.unit)}"
+    (low, lower), (high, higher) = sorted((figure.value or 0, figure.name) for figure in (first, second))
+    gap = gap_text(high - low, first.unit)
+    if high < 0:
+        return f"a larger fall in {lower.partition(' (')[0]} by {gap}"
+    ratio = f" ({high / low:.1f} times)" if 0 < 1.5 * low <= high else ""
+    return f"higher in {higher.partition(' (')[0]} by {gap}{ratio}"
 
 
-def _row_text(series: Series, groups: list[int], link: Link) -> str:
+def _notes(series: Series, groups: list[int], link: Link) -> list[str]:
     figures = [series.figures[group] for group in groups]
-    parts = [", ".join(f"{figure.name} {figure.amount}" for figure in figures)]
-    if len(figures) == 2:
-        parts.append(_contrast(*figures))
+    notes = [_contrast(*figures)] if len(figures) == 2 else []
     everyone = [series.figures[group] for group in link.table.arms.places if group in series.figures]
     total = series.figures.get(link.table.arms.total or -1) or (pooled(everyone) if link.can_pool else None)
-    if total and len(everyone) > 1 and (total.is_counted == figures[0].is_counted):
-        parts.append(f"{total.amount} in all")
-    return f"{series.label}: {'; '.join(filter(None, parts))}"
+    if total and len(everyone) > 1 and total.is_counted == figures[0].is_counted:
+        notes.append(f"{total.amount} in all")
+    return list(filter(None, notes))
+
+
+def _cell_text(figure: Figure, shows_limits: bool) -> str:
+    has_limits = shows_limits and figure.lower is not None and figure.upper is not None
+    limits = f" ({written(figure.lower or 0)} to {written(figure.upper or 0)})" if has_limits else ""
+    return f"{figure.amount}{limits} in {figure.name}"
 
 
 def facts_of(links: Iterable[Link], query: Query) -> Finding:
     """The rows of those links, for the groups that they name first."""
     named: dict[tuple[str, str], tuple[Series, Link, list[int]]] = {}
     for link in links:
-        for series in link.match.series:
+        for series in link.match.series if link.match.is_sure else ():
             groups = named.setdefault((link.role, series.label), (series, link, []))[2]
             groups += [group for mention in link.mentions for group in mention]
     finding = Finding()
     for series, link, groups in named.values():
         shown = [group for group in dict.fromkeys(groups) if group in series.figures]
         others = [group for group in link.table.arms.places if group in series.figures and group not in shown]
-        if not shown or len(shown + others) <= 2:
+        if not shown or (len(shown + others) <= 2 and len(named) == 1):
             shown += others
-        if shown:
-            trial = f"{link.role.capitalize()} trial, " if query.secondary else ""
-            finding.facts.append(trial + _row_text(series, shown[:_MOST_GROUPS], link))
-            lines = (line for group in shown for line in series.figures[group].lines)
-            finding.lines += [LineKey(link.role, series.section, line) for line in lines]
+        if not shown:
+            continue
+        trial = f"{link.role.capitalize()} trial, " if query.secondary else ""
+        # NLI4CT's statements read an interval as the range of the patients' values.
+        cells = (_cell_text(series.figures[group], link.table.arms.is_extract) for group in shown[:_MOST_GROUPS])
+        finding.facts[f"{trial}{series.label}"] = ", ".join(cells)
+        finding.notes[f"{trial}{series.label}"] = "; ".join(_notes(series, shown, link))
+        lines = (line for group in shown for line in series.figures[group].lines)
+        finding.lines += [LineKey(link.role, series.section, line) for line in lines]
     return finding

@@ -1,5 +1,6 @@
 """Rows of any table in one shape, so that one set of checks serves events and outcomes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -66,6 +67,9 @@ class Series:
     figures: dict[int, Figure]
     """By the group's place in the table. Groups without a number are left out."""
     outcome: Outcome | None = None
+    row: str = ""
+    """The row's own label within the outcome."""
+    is_change: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,20 +82,32 @@ class Match:
     unexplained: frozenset[str] = frozenset()
     is_fallback: bool = False
     """True for a reading that few would intend, which can only stop a number from being called wrong."""
+    is_sure: bool = True
+    """False where too few words fit even to show the row as a fact."""
 
 
 @dataclass(slots=True)
 class Finding:
-    """What one check found. `facts` are the rows that it read, and `work` what it made of them."""
+    """What one check found: the rows that it read, and what it made of them."""
 
     holds: bool | None = None
-    facts: list[str] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)
+    """Each row's numbers, by its label."""
     lines: list[LineKey] = field(default_factory=list)
     work: str = ""
+    notes: dict[str, str] = field(default_factory=dict)
+    """Differences and totals, by the row's label, for a reader who is given no verdict."""
+
+
+_LOOSE_END = re.compile(r"(?:[\s,;:+/-]|\b(?:of|in|at|to|the|and|or|with|for|by|as|from|on)\b)+$", re.IGNORECASE)
 
 
 def shorten(text: str, words: int) -> str:
-    return " ".join(text.split()[:words]).rstrip(",;:(+")
+    """At most that many words, with no bracket left open and no dangling "of"."""
+    parts = text.split()
+    if len(parts) <= words:
+        return " ".join(parts)
+    return _LOOSE_END.sub("", re.sub(r" \([^)]*$", "", " ".join(parts[:words])))
 
 
 def all_of(results: Sequence[bool | None]) -> bool | None:

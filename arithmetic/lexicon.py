@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.arithmetic.wording import concepts, stem
 
 
 class Kind(Enum):
@@ -40,7 +40,7 @@ class Kind(Enum):
 
 
 _GRAMMAR = {
-    Kind.MORE: "more higher greater larger longer bigger commoner exceeded exceeds outnumbered older heavier",
+    Kind.MORE: "more higher greater larger longer bigger commoner slower exceeded exceeds outnumbered older heavier",
     Kind.LESS: "less fewer lower smaller shorter rarer younger sooner earlier faster quicker",
     Kind.SAME: "same equal identical equally",
     Kind.SIMILAR: "similar comparable",
@@ -52,7 +52,7 @@ _GRAMMAR = {
     Kind.EACH: "each both every all",
     Kind.EITHER: "either any",
     Kind.TOTAL: "total combined across altogether together pooled whole entire",
-    Kind.ONLY: "only solely exclusively",
+    Kind.ONLY: "only solely exclusively confined",
     Kind.RATE: "percent percentage proportion share rate rates incidence common commonly frequent frequently frequency "
     "often likely prevalent risk fraction",
     Kind.AND: "and",
@@ -62,10 +62,13 @@ _GRAMMAR = {
 }
 GRAMMAR_WORDS = {word: kind for kind, words in _GRAMMAR.items() for word in words.split()}
 
+PEOPLE = stem("participant")
+"""The key of every word for those who take part."""
+
 VERBS = frozenset({"was", "were", "had", "has", "have", "is", "are", "did", "occurred", "recorded", "reported", "died"})
 
 FILLERS = concepts(
-    """participant trial arm clinical record report observe experience suffer occur occurrence occurence case instance
+    """participant trial arm clinical record report observe experience experienced incident felt feel suffer occur occurrence occurence case instance
     affect develop see seen show shown showed find found note list document give given gave receive recieve take taken
     took taking treat treatment assign allocate randomize random undergo underwent get got achieve reach attain meet met
     number count amount value level result data section table among amongst during throughout within between over per
@@ -75,11 +78,14 @@ FILLERS = concepts(
     use user recipient sign relate associated issue problem complication least some one ones respectively
     statistically estimate stood came come went go made make became become contract classify consider regimen
     course point end versus compare comparison contrast addition additionally furthermore moreover notable
-    participate part population set kind sort adult drug medication intervention therapy active experimental
-    dose dosed unit last lasted remain side sustain yield produce led lead followed identified detect"""
+    participate part population set kind sort drug medication intervention therapy active experimental
+    dose dosed unit last lasted remain side sustain yield produce led lead followed identified detect
+    whichever whether formulation route virtually essentially entirely exceeding cause caused reading took ended
+    ranked totalled amounted numbered logged listed featured appear arose emerge account complain known particular
+    various variety actual really also respective corresponding figure """
 )
 """Words that a claim can lose without changing. They still help to choose between rows that hold them."""
 
-FALLS = concepts("decrease fall fell fallen drop dropped decline lose lost loss shrank")
-RISES = concepts("increase rise rose risen gain grew growth")
+FALLS = concepts("decrease fall fell fallen drop dropped decline lose lost loss shrank lowered lowering cut shortened")
+RISES = concepts("increase rise rose risen gain grew growth climbed")
 IMPROVES = concepts("improve improvement")

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mgnet_ctr.arithmetic.arm_linking import Mention
+from mgnet_ctr.arithmetic.arm_linking import Mention, narrowed
 from mgnet_ctr.arithmetic.clauses import Clause
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series, pooled
 from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind
+from mgnet_ctr.arithmetic.size_linking import SizeIndex
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_time, names_in, of_kind
 from mgnet_ctr.arithmetic.trial_index import Table, index_of
 from mgnet_ctr.statements.query import LineKey, Query, Role
 
 _TIE = 0.25
 """Matches whose scores differ by less are equally good."""
 _NEAR = 0.75
-_LEAST_SCORE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,16 +91,18 @@ def _links(subject: Clause, query: Query, role: Role, cohorts: Tokens | None) ->
         tokens = tuple(token for token in tokens if token.kind is not Kind.COHORT) + cohorts
     said = names_in(tokens).union(*map(names_in, subject.context))
     for table in index_of(trial).tables(query.section):
-        if not trial.is_extract and not said & table.keys:
+        if not trial.is_extract and not said & table.keys and not isinstance(table, SizeIndex):
             continue
         own = table.arms.divide(tokens, table.keys)
         mentions, words = own.mentions, own.rest
         stands_alone = of_kind(tokens, Kind.TRIAL, Kind.TOTAL) or spread_of(tokens) == "each"
+        has_measure = _names_measure(words)
         for other in subject.context:
-            if (mentions or stands_alone) and _names_measure(words):
-                break
             inherited = table.arms.divide(other, table.keys)
-            mentions = mentions or (() if stands_alone else inherited.mentions)
+            if mentions:
+                mentions = narrowed(mentions, [mention for mention in inherited.mentions if len(mention) > 1])
+            elif not stands_alone and (not has_measure or _names_measure(inherited.rest)):
+                mentions = inherited.mentions  # But "5 died, 2 of them on placebo" begins with everyone.
             if not _names_measure(words):
                 words += _lent(inherited.rest, words)
         for match in table.matches(words):
@@ -109,34 +111,26 @@ def _links(subject: Clause, query: Query, role: Role, cohorts: Tokens | None) ->
             yield Link(role, table, match, mentions, words, enrolment is None or sizes <= 1.1 * enrolment.count)
 
 
-def _is_time(token: Token) -> bool:
-    return token.quantity is not None or token.text == "baseline"
+def _is_detail(token: Token) -> bool:
+    return token.quantity is not None or token.text in ("baseline", "mean", "median")
 
 
 def _names_measure(words: Tokens) -> bool:
-    return any(not _is_time(token) for token in of_kind(words, Kind.NAME))
+    return any(not _is_detail(token) for token in of_kind(words, Kind.NAME))
 
 
 def _lent(inherited: Tokens, own: Tokens) -> Tokens:
     """What a clause borrows from its neighbour: the measure, and the time point unless it has its own."""
-    has_time = bool(names_in(own))
+    has_time = any(map(is_time, of_kind(own, Kind.NAME)))
     kept = of_kind(inherited, Kind.NAME, Kind.FILLER, Kind.AND, Kind.OR, Kind.COMMA, Kind.RATE)
-    return tuple(token for token in kept if not (has_time and _is_time(token)))
+    return tuple(token for token in kept if not (has_time and is_time(token)))
 
 
 def _best(links: list[Link]) -> list[Link]:
     def merit(link: Link) -> float:
         return link.match.score - len(link.match.unexplained)
 
-    links = sorted(
-        (
-            link
-            for link in links
-            if link.match.score >= _LEAST_SCORE or not names_in(link.words) or link.table.arms.is_extract
-        ),
-        key=merit,
-        reverse=True,
-    )
+    links = sorted((link for link in links if link.match.is_sure), key=merit, reverse=True)
     return [
         link if merit(links[0]) - merit(link) < _TIE else replace(link, match=replace(link.match, is_fallback=True))
         for link in links
@@ -197,6 +191,10 @@ def _readings(link: Link, spread: Spread, tokens: Tokens) -> Iterator[Reading]:
     else:
         options = [separately, together]
     yield from filter(None, options)
+    if len(groups) > len(mentions) and together is not None and spread == "open":
+        # Writers often give one group's number without naming the group.
+        singles = filter(None, (reading_of(link, [(group,)]) for group in groups))
+        yield from (replace(single, is_fallback=True) for single in singles)
 
 
 def reading_of(link: Link, selections: Sequence[tuple[int, ...]]) -> Reading | None:

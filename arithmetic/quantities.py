@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from text_to_num import alpha2digit
 
-from mgnet_ctr.arithmetic.units import PERCENT, TIMES, UNIT, conversion_factor, unit_name
+from mgnet_ctr.arithmetic.units import PERCENT, TIMES, UNIT, conversion_factor, unit_name, unit_text
 
 _SLACK = 1e-9
 
@@ -77,7 +77,7 @@ def with_unit(amount: str, unit: str, plural: bool = True) -> str:
     if unit in ("", PERCENT):
         return amount + unit
     ending = "s" if plural and re.fullmatch("second|minute|hour|day|week|month|year", unit) else ""
-    return f"{amount} {unit.removeprefix('1')}{ending}"
+    return f"{amount} {unit_text(unit)}{ending}"
 
 
 _BEFORE = {
@@ -101,7 +101,7 @@ _HEDGES = {
 }
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SHARES = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "nine": 9}
-_FRACTION = re.compile(rf"\b(?:({'|'.join(_SHARES)})[ -]({'|'.join(_PARTS)})s?|half)\b(?![ -]li[fv]e| dose)")
+_FRACTION = re.compile(rf"\b(?:({'|'.join(_SHARES)})[ -]({'|'.join(_PARTS)})s?|half)\b(?![ -]li[fv]e| dose| dialys| visit| cycle| week| month| day| year| line)")
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -116,14 +116,18 @@ _REWRITES = [
         (r"\bhalf a dozen\b", "6"),
         (r"\ba dozen\b", "12"),
         (r"\bhalf a year\b", "6 months"),
+        (r"\bhalf an hour\b", "30 minutes"),
+        (r"\b(?:a )?quarter of an hour\b", "15 minutes"),
+        (r"\b(\d+)(?:st|nd|rd|th) (day|week|month|year)\b", r"\2 \1"),
+        (r"(?<=\d)\+(?= (?:patient|participant|year))", " or more"),
         (r"(?<=[a-z])-(?=(?:year|month|week|day|hour|minute|fold)s?\b)", " "),
         (
-            r"\b(than|over|under|about|almost|nearly|least|within|after|for|of) an? (?=year|month|week|day|hour)",
+            r"\b(than|over|under|about|almost|nearly|least|within|after|for|of|by|at) an? (?:full )?(?=year|month|week|day|hour|point)",
             r"\1 1 ",
         ),
         (r"\b(?:twice|double)(?= (?:as|the|that|more|higher)\b)|\bdoubled\b", "2 times"),
         (r"\b(?:thrice|triple)(?= (?:as|the|that)\b)|\btripled\b", "3 times"),
-        (r"\bhalf(?= as\b| that\b| the (?:rate|number|dose|risk)\b)", "0.5 times"),
+        (r"\bhalf(?= as\b| that\b| the (?:rate|number|dose|risk|incidence)\b)", "0.5 times"),
     )
 ]
 _NUMBER = r"(?:\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})"
@@ -136,8 +140,8 @@ def _either(wordings: dict[str, str]) -> str:
 
 QUANTITY = (
     rf"(?:(?<!\w)(?P<hedge>{_either(_HEDGES)}) ?)?"
-    rf"(?:(?P<before>(?:(?<!\w)|(?=\W))(?:{_either(_BEFORE)})) ?(?:the )?(?:ages? (?:of )?)?)?"
-    rf"(?P<between>between (?:the ages of )?)?(?P<fraction>⅟)?(?<![\w.])(?P<value>{_SIGNED})"
+    rf"(?:(?P<before>(?:(?<!\w)|(?=\W))(?:{_either(_BEFORE)})) ?(?:a |the (?=age))?(?:ages? (?:of )?)?)?"
+    rf"(?P<between>between (?:the ages of )?)?(?P<fraction>≈)?(?<![\w.])(?P<value>{_SIGNED})"
     rf"(?:(?: ?{UNIT})?(?(between) ?(?:and|to|-) ?|(?: ?- ?| to | through ))(?P<upper>{_SIGNED})"
     rf"|(?: ?/ ?|(?: patients| participants| subjects)? (?:out )?of (?:the |all )?)(?P<out_of>\d{{1,9}})(?![\d.]*%|\.\d)"
     rf"| in (?:every )?(?P<in_every>(?:[2-9]|10|20|25|50|100|1000))\b(?! ?{UNIT}))?"
@@ -155,7 +159,7 @@ def normalise(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = text.replace(" and a half", " ½")
-    text = _FRACTION.sub(lambda found: f"⅟{100 * _SHARES[found[1] or 'a'] / _PARTS[found[2] or 'half']:.3g}%", text)
+    text = _FRACTION.sub(lambda found: f"≈{100 * _SHARES[found[1] or 'a'] / _PARTS[found[2] or 'half']:.3g}%", text)
     # Ordinals stay words: "second" is also a unit, and "first dose" is no amount.
     pieces = re.split(r"\b(first|second|third|fourth)\b", text)
     text = "".join(piece if place % 2 else alpha2digit(piece, "en", threshold=0) for place, piece in enumerate(pieces))

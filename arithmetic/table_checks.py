@@ -34,15 +34,14 @@ def settle(attempts: Sequence[Attempt], query: Query, is_exact: bool) -> Finding
     shown, holds = likely[0], agreed([attempt.holds for attempt in likely])
     if is_exact and (fitting := [attempt for attempt in (*likely, *attempts) if attempt.holds]):
         shown, holds = fitting[0], True if fitting[0] in likely else None
-    if any(link.match.unexplained for link in shown.links):
-        holds = None
-    return replace(facts_of(shown.links, query), holds=holds, work=shown.work if holds is not None else "")
+    doubts = frozenset().union(*(link.match.unexplained for link in shown.links))
+    work = shown.work if holds is not None and len(doubts) < 2 else ""
+    return replace(facts_of(shown.links, query), holds=None if doubts else holds, work=work)
 
 
 def rows_only(subject: Clause, query: Query) -> Finding:
     """The rows that a clause seems to speak of, with no verdict."""
-    best = [links[0] for links in links_of(subject, query)]
-    return facts_of([link for link in best if link.match.score > len(link.match.unexplained) / 3], query)
+    return facts_of([links[0] for links in links_of(subject, query)], query)
 
 
 def as_worded(cell: Cell, links: Sequence[Link]) -> Figure:
@@ -52,8 +51,7 @@ def as_worded(cell: Cell, links: Sequence[Link]) -> Figure:
         return figure
     moves = names_in(links[0].words) - keys_of(cell.series.label)
     values = [other.value or 0 for other in cell.series.figures.values()]
-    is_change = "change" in f"{outcome.title} {outcome.unit} {cell.series.label}".lower()
-    if is_change and (moves & FALLS or (moves & IMPROVES and max(values) <= 0)):
+    if cell.series.is_change and (moves & FALLS or (moves & IMPROVES and max(values) <= 0)):
         return replace(figure, value=-figure.value)
     return figure
 

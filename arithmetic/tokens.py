@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import DamerauLevenshtein
+
 from mgnet_ctr.arithmetic.lexicon import FILLERS, GRAMMAR_WORDS, Kind
 from mgnet_ctr.arithmetic.quantities import QUANTITY, Quantity, normalise, read_quantity, written
 from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS
@@ -45,6 +48,15 @@ _REWRITES = [
         (r"n['’]t\b", " not"),
         (r"\b(?:when )?(?:compared|in comparison|relative|as opposed) (?:to|with)\b", "versus"),
         (r"\bas well as\b", "and"),
+        (rf"\b(?:the|all) [2-9] (?=(?:treatment |study |dose )?{_ARM}s)", "all "),
+        (r"\b(?:took|take|taking) part\b|\bparticipated\b|\bjoined\b|\b(?:sample|cohort) sizes?\b", "enrolled"),
+        (r"\bfailed to\b", "did not"),
+        (r"\b(?:did not (?:complete|finish)|dropped out(?: of)?|drop-?outs?)\b", "not completed"),
+        (r"\bfinished\b", "completed"),
+        (r"\bresponded\b|\bresponders?\b", "response"),
+        (r"\bon average\b|\baveraged\b", "mean"),
+        (r"\bof all(?= (?:the )?(?:[\w-]+ ){0,2}(?:patient|participant|subject|wom|child))", "of"),
+        (r"\b(?:an? |the )(less|more|fewer|greater) than (?:an? )?(?=\d)|\b(less|more) than an? (?=\d)", r"\1\2 than "),
         (r"\bin all(?=[,.]|$)", "in total"),
         (r"\b(?:at least 1|1 or more|≥ ?1|>= ?1)(?= (?:[\w-]+ ){0,3}(?:adverse|s?aes?\b|teaes?\b|side eff))", "an"),
         (rf"(?<!the )(?<!at )\bmost(?! common| freq| often){_OF_PEOPLE}|\b(?:the |a )?(?:vast )?majority\b", "> 50%"),
@@ -68,6 +80,7 @@ _SCANNER = re.compile(
 )
 _SIGNS = {",": Kind.COMMA, ":": Kind.COMMA, ";": Kind.BREAK, "+": Kind.FILLER, "/": Kind.FILLER}
 _NONE = frozenset({"no", "none", "neither"})
+_OFTEN_MISTYPED = "patients participants adverse cohorts observed experienced experiencing eligible diagnosed".split()
 _WEEKS = {"day": 1 / 7, "week": 1, "month": 52 / 12, "year": 52}
 
 
@@ -76,7 +89,28 @@ def _key(quantity: Quantity) -> str:
     weeks = quantity.value * _WEEKS.get(quantity.unit, 0)
     if weeks and (quantity.unit != "day" or quantity.value % 7 == 0):
         return f"{weeks:.3g} week"
+    if quantity.unit == "g":
+        return f"{written(1000 * quantity.value)} mg"
     return f"{written(quantity.value)} {quantity.unit}".strip()
+
+
+def is_time(token: Token) -> bool:
+    return token.key == "baselin" or (token.quantity is not None and token.quantity.unit in TIME_UNITS)
+
+
+def time_keys(token: Token) -> set[str]:
+    """Other ways to write a time point: six months is week 24 too, and week 12 the 12 of "weeks 8 and 12"."""
+    if token.quantity is None or token.quantity.unit not in TIME_UNITS:
+        return set()
+    value, unit = token.quantity.value, token.quantity.unit
+    rough = {"month": (Quantity(4 * value, unit="week"), Quantity(30 * value, unit="day"))}.get(unit, ())
+    return {written(value), *map(_key, rough)}
+
+
+@lru_cache(maxsize=65536)
+def _respelled(word: str) -> str:
+    found = process.extractOne(word, _OFTEN_MISTYPED, scorer=DamerauLevenshtein.distance, score_cutoff=1)
+    return str(found[0]) if found and not found[0].startswith(word) else word
 
 
 def _scan(text: str) -> Iterator[Token]:
@@ -118,7 +152,7 @@ def _with_concepts(tokens: list[Token]) -> Iterator[Token]:
 
 @lru_cache(maxsize=8192)
 def tokenise(text: str) -> Tokens:
-    text = normalise(text)
+    text = re.sub(r"[a-z]{7,}", lambda found: _respelled(found[0]), normalise(text))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return tuple(

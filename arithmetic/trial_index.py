@@ -9,10 +9,14 @@ from weakref import WeakKeyDictionary
 from mgnet_ctr.arithmetic.criteria import read_limits
 from mgnet_ctr.arithmetic.event_linking import EventIndex
 from mgnet_ctr.arithmetic.outcome_linking import OutcomeIndex
-from mgnet_ctr.arithmetic.tokens import tokenise
+from mgnet_ctr.arithmetic.size_linking import SizeIndex, size_tables
+from mgnet_ctr.arithmetic.tokens import keys_of, tokenise
+from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.trials.trial import Trial
 
-Table = EventIndex | OutcomeIndex
+Table = EventIndex | OutcomeIndex | SizeIndex
+
+_CHILDREN = concepts("child infant baby adolescent kid newborn neonate")
 
 
 class TrialIndex:
@@ -20,6 +24,9 @@ class TrialIndex:
         self.limits = read_limits(trial)
         self.events = EventIndex(trial)
         self.outcomes = [OutcomeIndex(outcome, trial) for outcome in trial.tables.outcomes if outcome.rows]
+        self._sizes = list(size_tables(trial))
+        self.people = _words_for_everyone(trial)
+        self.topic = keys_of(trial.title)
         names = [[token.key for token in tokenise(name) if token.key] for name in set(_names(trial))]
         self.keys = frozenset(key for name in names for key in name)
         self.pairs = frozenset(pair for name in names for pair in pairwise(name))
@@ -27,8 +34,17 @@ class TrialIndex:
         self.group_keys = self.events.arms.keys.union(*(outcome.arms.keys for outcome in self.outcomes))
 
     def tables(self, section: str | None) -> list[Table]:
-        tables: list[Table] = [self.events, *self.outcomes]
+        tables: list[Table] = [self.events, *self.outcomes, *self._sizes]
         return [table for table in tables if section in (None, table.section)]
+
+
+def _words_for_everyone(trial: Trial) -> frozenset[str]:
+    """In a trial of women or of children, those words name no subgroup."""
+    tables, title = trial.tables, keys_of(trial.title)
+    is_of_children = tables.maximum_age.years <= 21 if tables.maximum_age else bool(title & _CHILDREN)
+    sex = tables.sex.admitted if tables.sex else "female" if trial.is_extract else "all"
+    sexes = title & concepts("female male") if sex == "all" else concepts(sex)
+    return (_CHILDREN if is_of_children else concepts("adult")) | (sexes if len(sexes) == 1 else frozenset())
 
 
 def _names(trial: Trial) -> Iterator[str]:

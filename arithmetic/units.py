@@ -58,6 +58,7 @@ UNIT = (
 )
 """A pattern for a unit, in lower case."""
 
+_PRINTED = {"1": "", "ug": "µg", "ul": "µL", "ml": "mL", "dl": "dL", "l": "L", "mmhg": "mmHg", "uln": "x ULN", "iu": "IU"}
 _LOCK = threading.Lock()  # Pint fills its caches as it converts.
 
 
@@ -76,6 +77,11 @@ def unit_name(written: str) -> str:
     return "/".join(
         next((name for name, spelling in _SPELLINGS.items() if re.fullmatch(spelling, part)), "1") for part in parts
     )
+
+
+def unit_text(name: str) -> str:
+    """A unit's name as a reader expects it."""
+    return "/".join(_PRINTED.get(part, part) for part in name.split("/"))
 
 
 @cache

@@ -1,0 +1,58 @@
+"""Finds how many people took part: in the trial, or in each of its groups."""
+
+from collections.abc import Iterator, Sequence
+
+from mgnet_ctr.arithmetic.arm_linking import ArmIndex
+from mgnet_ctr.arithmetic.figures import Figure, Match, Series
+from mgnet_ctr.arithmetic.tokens import Tokens, names_in, says
+from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.tables import Group
+from mgnet_ctr.trials.trial import ADVERSE_EVENTS, RESULTS, Trial
+
+_ENROLLED = concepts("enrolled recruited")
+_PLANNED = concepts("plan planned aim intend expect target anticipate investigator")
+_ASSIGNED = ("randomised", "randomized", "assigned", "allocated", "included")
+
+Sizes = dict[int, tuple[float | None, int]]
+"""Each group's size and line."""
+
+
+class SizeIndex:
+    keys = _ENROLLED
+
+    def __init__(self, trial: Trial, label: str, section: str, groups: Sequence[Group], sizes: Sizes) -> None:
+        self.section, self.arms = section, ArmIndex(groups, trial)
+        self._is_planned = label.startswith("Planned")
+        figures = {
+            group: Figure(self.arms.name(group), None, count=size, lines=(line,), is_counted=True)
+            for group, (size, line) in sizes.items()
+            if size is not None
+        }
+        self._series = Series(label, section, figures)
+
+    def matches(self, tokens: Tokens) -> list[Match]:
+        names = names_in(tokens)
+        counts_heads = not names and any(token.key == "particip" for token in tokens)
+        is_said = self.arms.is_extract or says(tokens, *_ASSIGNED)
+        if not self._series.figures or not (names & _ENROLLED or (counts_heads and is_said)):
+            return []
+        unexplained = names - _ENROLLED - (_PLANNED if self._is_planned else frozenset())
+        return [Match((self._series,), 1.5 if names else 0.5, unexplained, is_sure=not unexplained)]
+
+
+def size_tables(trial: Trial) -> Iterator[SizeIndex]:
+    tables = trial.tables
+    if enrolment := tables.enrolment:
+        label = "Enrolled" if enrolment.is_actual else "Planned enrolment"
+        yield SizeIndex(trial, label, RESULTS, [Group("the trial")], {0: (enrolment.count, enrolment.line)})
+    if flow := next((outcome for outcome in tables.outcomes if outcome.kind == "flow" and outcome.rows), None):
+        started = {cell.group: (cell.value, cell.line) for cell in flow.rows[0].measurements}
+        yield SizeIndex(trial, "Started", RESULTS, flow.groups, started)
+    if not trial.is_extract:
+        return
+    for outcome in tables.outcomes:
+        analysed: Sizes = {cell.group: (cell.analysed, cell.line) for row in outcome.rows for cell in row.measurements}
+        yield SizeIndex(trial, "Participants", RESULTS, outcome.groups, analysed)
+    counts = [count for row in tables.events.rows[:1] for count in row.counts]
+    at_risk: Sizes = {count.group: (count.at_risk, count.line) for count in counts}
+    yield SizeIndex(trial, "Participants", ADVERSE_EVENTS, tables.events.groups, at_risk)
