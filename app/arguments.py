@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 import os
+import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -117,12 +118,18 @@ def _problem(arguments: argparse.Namespace) -> str | None:
         for number, statement in enumerate(arguments.statements, 1):
             if not statement.strip():
                 return f"Statement {number} is empty. Give a sentence to check."
+            if os.path.isfile(statement):  # noqa: PTH113
+                return f"{statement} is a file. Give a summary with --text, or a second trial with --secondary."
+            if re.fullmatch(r"NCT\d{8}", statement, re.IGNORECASE):
+                return f"{statement} is a trial, not a statement. Give a second trial with --secondary."
+        if len(arguments.statements) > 1 and all(len(words.split()) == 1 for words in arguments.statements):
+            return "Each word came as a statement of its own. Put quotation marks around the sentence."
         if arguments.html:
             return output_problem(arguments.html, (arguments.trial, arguments.secondary, arguments.text))
     if arguments.command == "predict":
         return output_problem(arguments.out, (arguments.file,))
     if arguments.command == "serve" and importlib.util.find_spec("gradio") is None:
-        return "The web page needs Gradio, from the extra 'web'. Install it with: pip install gradio"
+        return "The web page needs Gradio, from the extra 'web'. Install it with: pip install 'gradio>=6.34'"
     return None
 
 

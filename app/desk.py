@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline
 from mgnet_ctr.statements.answers import WRITERS, Answer
 from mgnet_ctr.statements.fields import read_query
 from mgnet_ctr.statements.query import Query
@@ -30,7 +31,7 @@ class Reply(NamedTuple):
 
 @dataclass(frozen=True)
 class Desk:
-    check: Any
+    check: CtrEntailmentPipeline
     library: TrialLibrary
     folder: Path
     """Holds the uploads, and gets the downloads."""

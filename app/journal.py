@@ -16,11 +16,10 @@ class Journal:
     """
 
     def __init__(self, output: Path, job: str, process: int, database: sqlite3.Connection) -> None:
-        self.folder = output.with_name(f"{output.name}.journal")
+        self.folder = Path(f"{output.resolve()}.journal")
         self.job = job
         self.process = process
         self._database = database
-        self.folder.mkdir(exist_ok=True)
         database.execute("CREATE TABLE journal (key TEXT PRIMARY KEY, result TEXT)")
         for path in self.folder.glob(f"{job}.*.results"):
             for results in _whole_lines(path):
@@ -38,19 +37,21 @@ class Journal:
 
     def record(self, results: dict[str, dict[str, Any]]) -> None:
         """All of `results` or, if the run is killed meanwhile, none."""
-        with (self.folder / f"{self.job}.{self.process}.results").open("a", encoding="ascii") as file:
+        with self.file("results").open("a", encoding="ascii") as file:
             file.write(f"\n{json.dumps(results)}")  # The line break comes first, to end a line that was cut short.
             file.flush()
             os.fsync(file.fileno())
         self._index(results)
 
-    def handover(self, process: int) -> Path:
-        """The file through which a process gives its finished rows to the one that writes the output."""
-        return self.folder / f"{self.job}.{process}.handover"
+    def file(self, kind: str, process: int | None = None) -> Path:
+        """A process's "results", its "handover" to the one that writes the output, or that output's "part"."""
+        self.folder.mkdir(exist_ok=True)
+        return self.folder / f"{self.job}.{self.process if process is None else process}.{kind}"
 
     def remove(self) -> None:
-        for path in [*self.folder.glob("*.results"), *self.folder.glob("*.handover")]:
-            path.unlink(missing_ok=True)
+        for path in self.folder.glob("*.*.*"):
+            if path.suffix in (".results", ".handover", ".part"):
+                path.unlink(missing_ok=True)
         with suppress(OSError):  # Whatever else is in the folder is not ours.
             self.folder.rmdir()
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from mgnet_ctr_app.arguments import parse_arguments
-from mgnet_ctr_app.printable import printable
+from mgnet_ctr_app.printable import say
 
 FAILED = 2
 INTERRUPTED = 130
@@ -50,7 +50,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _fail(message: object) -> int:
-    print(f"mgnet-ctr: error: {printable(message)}", file=sys.stderr)
+    say(f"mgnet-ctr: error: {message}")
     return FAILED
 
 

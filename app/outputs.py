@@ -28,12 +28,12 @@ def output_problem(path: Path, inputs: Iterable[str | Path | None] = ()) -> str 
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
     """A file to write, which becomes `path` only when the block ends well."""
     path = path.resolve()  # A link keeps pointing at the output.
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    draft = draft or path.with_name(f".{secrets.token_hex(6)}.part")
     try:
-        draft.touch(exist_ok=False)
+        draft.touch()
         if path.exists():
             shutil.copymode(path, draft)
         yield draft

@@ -6,17 +6,16 @@ import hashlib
 import json
 import os
 import sqlite3
-import sys
 from contextlib import closing
 from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import torch
 from accelerate import PartialState
 from tqdm import tqdm
 
+from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline, Options
 from mgnet_ctr.registration import EXAMPLE_TRIAL, load_pipeline
 from mgnet_ctr.statements.answers import WRITERS
 from mgnet_ctr.statements.rows import read_rows, trial_folder
@@ -24,7 +23,7 @@ from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr_app.job import Job, Replay
 from mgnet_ctr_app.journal import Journal
 from mgnet_ctr_app.outputs import output_problem, replacing
-from mgnet_ctr_app.printable import printable
+from mgnet_ctr_app.printable import say
 from mgnet_ctr_app.report import write_report
 from mgnet_ctr_app.sources import CommandLibrary
 from mgnet_ctr_app.worker import Worker
@@ -60,7 +59,7 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
     journal = Journal(out, _job_name(arguments.file, check, options), state.process_index, database)
     if state.is_main_process and (jobs := journal.jobs()):
         other = f"Starting anew: {journal.folder} is from another input, model or options."
-        _say(f"Resuming from {journal.folder}" if journal.job in jobs else other)
+        say(f"Resuming from {journal.folder}" if journal.job in jobs else other)
 
     size = job.share(state.process_index, state.num_processes)
     with tqdm(total=size, unit=" rows", desc="Checking", position=state.local_process_index, mininterval=1) as progress:
@@ -68,7 +67,7 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
         if state.is_main_process:
             job.finish(finished)
         else:
-            with journal.handover(state.process_index).open("w") as file:
+            with journal.file("handover").open("w") as file:
                 file.writelines(f"{json.dumps(entry)}\n" for entry in finished)
     state.wait_for_everyone()
     state.destroy_process_group()
@@ -76,9 +75,9 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
         return 0
 
     for process in range(1, state.num_processes):
-        with journal.handover(process).open() as file:
+        with journal.file("handover", process).open() as file:
             job.finish(map(json.loads, file))
-    with replacing(out) as draft:
+    with replacing(out, journal.file("part")) as draft:
         if ending == ".html":
             write_report(Replay(job.findings), draft, check.model.version, options.rectify)
         else:
@@ -103,7 +102,7 @@ def _refuse_bad_output(job: Job, out: Path, trials: Path | None, model: str | No
         )
 
 
-def _job_name(path: Path, check: Any, options: Any) -> str:
+def _job_name(path: Path, check: CtrEntailmentPipeline, options: Options) -> str:
     """Changes with whatever would change a result before rectification, except the trials."""
     with path.open("rb") as file:
         content = hashlib.file_digest(file, "sha256").hexdigest()
@@ -118,11 +117,7 @@ def _sum_up(job: Job, out: Path) -> int:
         if "error" in result:
             failed += 1
             if failed <= SHOWN_ERRORS:
-                _say(f"{row.path}, {row.place}: {result['error']}")
+                say(f"{row.path}, {row.place}: {result['error']}")
     unchecked = f" {failed:,} could not be checked; each has its error in the output." if failed else ""
-    _say(f"Wrote {out}: {job.size - failed:,} of {job.size:,} rows checked, {to_review:,} to review.{unchecked}")
+    say(f"Wrote {out}: {job.size - failed:,} of {job.size:,} rows checked, {to_review:,} to review.{unchecked}")
     return SOME_ROWS_FAILED if failed else 0
-
-
-def _say(message: str) -> None:
-    print(printable(message), file=sys.stderr)

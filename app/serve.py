@@ -3,13 +3,13 @@
 import argparse
 import os
 import signal
-import sys
 import tempfile
 from pathlib import Path
 
 from mgnet_ctr.registration import load_pipeline
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr_app.desk import Desk
+from mgnet_ctr_app.printable import say
 from mgnet_ctr_app.sources import CommandLibrary
 
 
@@ -31,6 +31,6 @@ def run(arguments: argparse.Namespace) -> int:
         except OSError as error:
             raise InputError(f"Cannot listen on port {arguments.port or 7860}. Choose another with --port.") from error
         print(page.local_url, flush=True)
-        print("Open that address in a browser. Ctrl-C stops the server.", file=sys.stderr)
+        say("Open that address in a browser. Ctrl-C stops the server.")
         page.block_thread()
     return 0

@@ -1,6 +1,4 @@
-"""Where the commands get their trials and their model."""
-
-from typing import Any
+"""Where the commands get their trials."""
 
 from mgnet_ctr.registration import EXAMPLE_TRIAL
 from mgnet_ctr.trials.library import TrialLibrary
@@ -12,6 +10,6 @@ EXAMPLE = "example"
 class CommandLibrary(TrialLibrary):
     """Also knows the bundled fictional trial, by the word `example`."""
 
-    def get(self, reference: Any) -> Trial:
+    def get(self, reference: object) -> Trial:
         is_example = isinstance(reference, str) and reference.strip().casefold() == EXAMPLE
         return super().get(EXAMPLE_TRIAL if is_example else reference)

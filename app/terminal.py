@@ -1,5 +1,6 @@
 """Verdicts laid out for a terminal."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -26,9 +27,18 @@ def print_findings(queries: list[Query], results: list[dict[str, Any]]) -> None:
     lines += [Text(), Text(_tally(results), "dim")]
 
     console = Console(soft_wrap=True)
+    if console.is_terminal:  # A pipe gets whole lines, for grep.
+        lines = [part for line in lines for part in _wrapped(line, console)]
     with console.capture() as captured:  # Printed by us, because rich would exit by itself on a closed pipe.
         console.print(Text("\n").join(lines))
     print(captured.get(), end="")
+
+
+def _wrapped(line: Text, console: Console) -> list[Text]:
+    """What runs over stands under the line's first word."""
+    indent = len(re.split(r"[^\s\d.-]|(?<=[.-] )", line.plain, maxsplit=1)[0])
+    first, *rest = line[indent:].wrap(console, max(console.width - indent, 20))
+    return [line[:indent] + first, *(Text(" " * indent) + part for part in rest)]
 
 
 def _details(query: Query, result: dict[str, Any]) -> list[Text]:

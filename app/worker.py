@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline, Options
 from mgnet_ctr.statements.fields import read_query
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.statements.rows import Row
@@ -32,8 +33,8 @@ class Task(NamedTuple):
 
 @dataclass
 class Worker:
-    check: Any
-    options: Any
+    check: CtrEntailmentPipeline
+    options: Options
     library: TrialLibrary
     journal: Journal
     progress: tqdm

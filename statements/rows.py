@@ -1,14 +1,14 @@
 """Rows of statements from NLI4CT JSON, a JSON list, JSON Lines, CSV, TSV and XLSX."""
 
+import io
 import json
-import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from mgnet_ctr.statements.fields import canonical_fields, field_name, is_blank, read_query, squeezed
 from mgnet_ctr.statements.query import Query
@@ -18,7 +18,6 @@ from mgnet_ctr.trials.library import TrialLibrary
 
 MAX_FILE_BYTES = 200_000_000
 BENCHMARK_FOLDER = "CT json"
-_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +74,9 @@ def read_rows(path: str | Path) -> Iterator[Row]:
         raise InputError(f"{path} has no statements.")
 
 
-def text_encoding(path: Path) -> str:
-    """Spreadsheets save text as UTF-8, UTF-16 or Windows-1252."""
-    # No threshold, and the first that decodes: the library's own ranking can take valid UTF-8 for Windows-1252.
-    matches = charset_normalizer.from_path(path, cp_isolation=list(_CODECS), threshold=math.inf)
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    for name, codec in _CODECS.items():
-        if name in possible:
-            return codec
-    raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+def decoded(content: bytes) -> str:
+    """Spreadsheets and editors save text as UTF-8, Windows-1252, or UTF-16 with a byte order mark."""
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def _read_records(path: Path) -> Iterator[Record]:
@@ -91,13 +84,15 @@ def _read_records(path: Path) -> Iterator[Record]:
         raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
     if not path.is_file():
         raise InputError(f"{path} is not a file. Name a file of statements.")
+    if not path.stat().st_size:
+        return iter(())
     match path.suffix.lower():
         case ".json":
             return _read_json(path)
         case ".jsonl" | ".ndjson":
             return _read_json_lines(path)
         case ".csv" | ".tsv" | ".tab" | ".txt":
-            return read_delimited(path, text_encoding(path))
+            return read_delimited(path, decoded(path.read_bytes()))
         case ".xlsx" | ".xlsm":
             return read_workbook(path)
     raise InputError(f"Cannot tell the format of {path}. Save it as .json, .jsonl, .csv, .tsv or .xlsx.")
@@ -105,7 +100,7 @@ def _read_records(path: Path) -> Iterator[Record]:
 
 def _read_json(path: Path) -> Iterator[Record]:
     try:
-        content = _parse_json(path.read_text(encoding=text_encoding(path)))
+        content = _parse_json(decoded(path.read_bytes()))
     except InputError as error:
         raise InputError(f"{path}: {error} A file with one object a line must end in .jsonl.") from None
     if isinstance(content, list):
@@ -121,13 +116,12 @@ def _read_json(path: Path) -> Iterator[Record]:
 
 
 def _read_json_lines(path: Path) -> Iterator[Record]:
-    with path.open(encoding=text_encoding(path)) as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                try:
-                    yield _json_record(_parse_json(line.strip()), f"line {number}")
-                except InputError as error:
-                    yield Record(f"line {number}", {"unread": line.strip()}, problem=str(error))
+    for number, line in enumerate(io.StringIO(decoded(path.read_bytes()), newline=None), 1):
+        if line.strip():
+            try:
+                yield _json_record(_parse_json(line.strip()), f"line {number}")
+            except InputError as error:
+                yield Record(f"line {number}", {"unread": line.strip()}, problem=str(error))
 
 
 def _parse_json(text: str) -> Any:

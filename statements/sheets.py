@@ -1,6 +1,7 @@
 """The table in a CSV, TSV or XLSX file, found by its header."""
 
 import csv
+import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,29 +27,31 @@ class Record(NamedTuple):
     problem: str | None = None
 
 
-def read_delimited(path: Path, encoding: str) -> Iterator[Record]:
+def read_delimited(path: Path, text: str) -> Iterator[Record]:
     """The separator is the one under which a header appears, so a misleading file name does no harm."""
+    file = io.StringIO(text, newline="")
     for separator in SEPARATORS:
-        with path.open(encoding=encoding, newline="") as file, suppress(csv.Error):
+        file.seek(0)
+        with suppress(csv.Error):
             if any(map(_is_header, islice(csv.reader(file, delimiter=separator), MAX_ROWS_ABOVE_HEADER + 1))):
                 break
     else:
         raise _no_header(path)
 
     def numbered_rows() -> Iterator[tuple[int, Sequence[Any]]]:
-        with path.open(encoding=encoding, newline="") as file:
-            # Without `strict`, a quotation mark that is never closed would swallow the rows below it.
-            reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
-            start = 1
-            try:
-                for cells in reader:
-                    yield start, cells
-                    start = reader.line_num + 1
-            except csv.Error as error:
-                raise InputError(
-                    f"{path}, line {start}: {error}. A cell that begins with a quotation mark must end with one, "
-                    f"double those inside it, and have at most {csv.field_size_limit():,} characters."
-                ) from None
+        file.seek(0)
+        # Without `strict`, a quotation mark that is never closed would swallow the rows below it.
+        reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
+        start = 1
+        try:
+            for cells in reader:
+                yield start, cells
+                start = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {start}: {error}. A cell that begins with a quotation mark must end with one, "
+                f"double those inside it, and have at most {csv.field_size_limit():,} characters."
+            ) from None
 
     yield from _records(numbered_rows(), "line", separator)
 
