@@ -18,7 +18,7 @@ from torch import Tensor
 from transformers.utils import cached_file
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
-from mgnet_ctr.modeling_mgnet.hub_code import HUB_POINTERS, REQUIREMENTS, write_code
+from mgnet_ctr.modeling_mgnet.hub_code import HUB_POINTERS, requirements, write_code
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource
 from mgnet_ctr.modeling_mgnet.model_card import model_card
 from mgnet_ctr.trials.errors import InputError
@@ -75,11 +75,11 @@ def write_checkpoint(
                     (staging / "backbones" / key).mkdir(parents=True)
                     for file in source.files:
                         shutil.copyfile(file, staging / "backbones" / key / file.name)
-        flat = {f"{name}/{key}": tensor.contiguous() for name in config.members for key, tensor in weights[name].items()}
+        flat = {f"{name}/{key}": tensor.contiguous() for name, own in weights.items() for key, tensor in own.items()}
         save_file({key: tensor.clone() for key, tensor in flat.items()}, staging / WEIGHTS, metadata={"format": "pt"})
         (staging / WEIGHTS).chmod(0o644)
         write_code(staging)
-        (staging / "requirements.txt").write_text("\n".join(REQUIREMENTS) + "\n", encoding="utf-8")
+        (staging / "requirements.txt").write_text("\n".join(requirements(config)) + "\n", encoding="utf-8")
         (staging / "README.md").write_text(model_card(config), encoding="utf-8")
         described = config.to_diff_dict() | {"backbones": backbones, "architectures": ["EnsembleModel"]} | HUB_POINTERS
         described["format_version"] = config.format_version

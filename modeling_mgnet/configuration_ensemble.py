@@ -21,7 +21,7 @@ class EnsembleConfig(PreTrainedConfig):
     backbones: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By key: the Hub `name` and `revision`, and its `files` where the checkpoint holds it."""
     members: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By name: the member's own settings, and the key of its `backbone`."""
+    """By name: the member's own settings, and the key of its `backbone`, if it has one."""
     verdict_weights: dict[str, float] = field(default_factory=dict)
     evidence_weights: dict[str, float] = field(default_factory=dict)
     joint_member: str | None = None

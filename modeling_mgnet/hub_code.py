@@ -4,7 +4,8 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
-from mgnet_ctr.modeling_mgnet.configuration_ensemble import IS_HUB_CODE, TASK
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import IS_HUB_CODE, TASK, EnsembleConfig
+from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES
 
 ENTRY = "ctr_entailment"
 """Everything points at one module; otherwise config, model and pipeline would load as different packages."""
@@ -28,6 +29,11 @@ REQUIREMENTS = (
 )
 
 _OWN_IMPORT = re.compile(r"^([ \t]*from )(mgnet_ctr\.\w+\.|\.)(\w+)(?= import )", re.MULTILINE)
+
+
+def requirements(config: EnsembleConfig) -> list[str]:
+    own = {name for member in config.members.values() for name in MEMBER_TYPES[member["model_type"]].requirements}
+    return [*REQUIREMENTS, *sorted(own)]
 
 
 def _source_file(package: str, module: str) -> Path:

@@ -77,6 +77,12 @@ class MemberOutput(ModelOutput):
     """(cases, lines)"""
     features: Tensor | None = None
     """The representation that a contrastive loss works on."""
+    line_logits: Tensor | None = None
+    """(lines of all cases, labels), from the models that judge each line alone."""
+    head_magnitude: Tensor | None = None
+    """The mean absolute value of the heads' weights, for an L1 term."""
+    label_lengths: Tensor | None = None
+    """(labels,): the tokens in each label's word, from a language model."""
 
 
 class Member(PreTrainedModel):
@@ -86,6 +92,12 @@ class Member(PreTrainedModel):
     base_model_prefix = "member"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
+    needs_backbone: ClassVar[bool] = True
+    needs_training: ClassVar[bool] = True
+    contrasts_evidence: ClassVar[bool] = False
+    """Whether a contrastive loss groups by evidence instead of by label."""
+    requirements: ClassVar[tuple[str, ...]] = ()
+    """Libraries that only this kind of member needs."""
     text_encoder: TextEncoder
     """Set by whoever loads the backbone's tokenizer."""
 
@@ -132,7 +144,7 @@ class Member(PreTrainedModel):
             "input_ids": padded(sequences, self.text_encoder.pad_id, step),
             "attention_mask": padded([[1] * len(ids) for ids in sequences], 0, step),
         }
-        if getattr(self.backbone.config, "type_vocab_size", 0) > 1:
+        if getattr(self.backbone.config, "type_vocab_size", 0) > 1 and "token_type_ids" in features[0]:
             batch["token_type_ids"] = padded([types for case in features for types in case["token_type_ids"]], 0, step)
         return batch
 

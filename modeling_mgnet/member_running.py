@@ -30,7 +30,7 @@ def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int
     batch: list[int] = []
     used = 0
     for number in sorted(range(len(features)), key=widths.__getitem__):
-        size = widths[number] * len(features[number]["input_ids"])
+        size = max(1, widths[number] * len(features[number]["input_ids"]))
         is_full = len(batch) >= batch_size if batch_size else used + size > tokens
         if batch and (is_full or widths[number] != widths[batch[0]]):
             yield batch

@@ -6,9 +6,15 @@ from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.modeling_classifier import ClassifierModel
 from mgnet_ctr.modeling_mgnet.modeling_joint import JointModel
 from mgnet_ctr.modeling_mgnet.modeling_mgnet import MGNetModel
+from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeModel
+from mgnet_ctr.modeling_mgnet.modeling_lexical import Bm25Model, TfidfModel
+from mgnet_ctr.modeling_mgnet.modeling_pair_scl import EvidenceSCLModel, PairSCLModel
 from mgnet_ctr.trials.errors import InputError
 
-_CLASSES: tuple[type[Member], ...] = (MGNetModel, ClassifierModel, JointModel)
+_CLASSES: tuple[type[Member], ...] = (
+    *(MGNetModel, ClassifierModel, JointModel, GenerativeModel),
+    *(PairSCLModel, EvidenceSCLModel, TfidfModel, Bm25Model),
+)
 MEMBER_TYPES: dict[str, type[Member]] = {member.config_class.model_type: member for member in _CLASSES}
 
 

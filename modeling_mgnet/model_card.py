@@ -3,7 +3,7 @@
 from huggingface_hub import ModelCardData
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import TASK, EnsembleConfig
-from mgnet_ctr.modeling_mgnet.hub_code import REQUIREMENTS
+from mgnet_ctr.modeling_mgnet.hub_code import requirements
 
 _TEMPLATE = """---
 {metadata}
@@ -63,7 +63,7 @@ def model_card(config: EnsembleConfig) -> str:
     return _TEMPLATE.format(
         metadata=metadata.to_yaml(),
         recipe=config.card.get("recipe", "ensemble"),
-        requirements=" ".join(f'"{requirement}"' for requirement in REQUIREMENTS),
+        requirements=" ".join(f'"{requirement}"' for requirement in requirements(config)),
         task=TASK,
         members="\n".join(_member_row(config, name) for name in config.members),
         data="\n".join(f"- {item}" for item in config.card.get("data", ())) or "Not recorded.",
@@ -73,8 +73,10 @@ def model_card(config: EnsembleConfig) -> str:
 
 def _member_row(config: EnsembleConfig, name: str) -> str:
     member = config.members[name]
-    backbone = config.backbones[member["backbone"]]
     roles = {"verdicts": config.verdict_weights, "evidence": config.evidence_weights, "relations": [config.joint_member]}
     gives = ", ".join(role for role, names in roles.items() if name in names)
-    origin = f"at {backbone['revision'][:10]}" if backbone.get("revision") else "(held in this checkpoint)"
-    return f"| {name} | {member['model_type']} | {backbone['name']} {origin} | {gives} |"
+    origin = "none"
+    if backbone := config.backbones.get(member["backbone"]):
+        commit = f"at {backbone['revision'][:10]}" if backbone.get("revision") else "(held in this checkpoint)"
+        origin = f"{backbone['name']} {commit}"
+    return f"| {name} | {member['model_type']} | {origin} | {gives} |"

@@ -26,7 +26,7 @@ from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone, load_own_weights
 from mgnet_ctr.modeling_mgnet.member_running import Opinion, run_members
-from mgnet_ctr.modeling_mgnet.member_types import member_config
+from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES, member_config
 from mgnet_ctr.statements.query import Query
 
 
@@ -39,6 +39,12 @@ class Judgement:
     """For each line of the case, with the threshold at 0.5."""
     opinions: dict[str, Opinion]
     """What each member that was asked said."""
+
+
+def with_evidence(case: Case, opinions: dict[str, Opinion], weights: dict[str, float]) -> Case:
+    if not weights:
+        return case
+    return replace(case, evidence_scores=tuple(soft_vote({name: opinions[name].evidence for name in weights}, weights)))
 
 
 class EnsembleModel(PreTrainedModel):
@@ -144,10 +150,7 @@ class EnsembleModel(PreTrainedModel):
         """The cases with their `evidence_scores`, and the evidence members' opinions."""
         weights = self.config.evidence_weights
         opinions = self.ask(weights, cases, batch_size)
-        if not weights:
-            return list(cases), opinions
-        votes = (soft_vote({name: said[name].evidence for name in weights}, weights) for said in opinions)
-        return [replace(case, evidence_scores=tuple(vote)) for case, vote in zip(cases, votes, strict=True)], opinions
+        return [with_evidence(case, said, weights) for case, said in zip(cases, opinions, strict=True)], opinions
 
     def combine(self, case: Case, opinions: dict[str, Opinion]) -> Judgement:
         calibration = self.config.calibration_for(case.domain)
@@ -178,7 +181,7 @@ class EnsembleModel(PreTrainedModel):
 
     def _members_by_backbone(self, names: Iterable[str]) -> Iterator[dict[str, Member]]:
         """Backbones that do not fit in memory together are loaded one at a time, and dropped after use."""
-        by_backbone: dict[str, list[str]] = {}
+        by_backbone: dict[str | None, list[str]] = {}
         for name in names:
             by_backbone.setdefault(self.config.members[name]["backbone"], []).append(name)
         for key, group in by_backbone.items():
@@ -198,13 +201,16 @@ class EnsembleModel(PreTrainedModel):
             self.memory_limit = free // 2
         return sum(source.local_bytes for source in self.sources.values()) <= self.memory_limit
 
-    def _load(self, key: str) -> dict[str, Member]:
-        """Every member on one backbone."""
+    def _load(self, key: str | None) -> dict[str, Member]:
+        """Every member on one backbone, or on none."""
         configs = {name: self.member_config(name) for name, m in self.config.members.items() if m["backbone"] == key}
-        allowed = self.device.type == "cuda" or all(config.allows_bfloat16 for config in configs.values())
-        dtype = self.backbone_dtype or (torch.bfloat16 if allowed and has_fast_bfloat16(self.device) else torch.float32)
-        backbone = load_backbone(self.sources[key], next(iter(configs.values())), dtype)
-        members = {name: backbone.member(config) for name, config in configs.items()}
+        if key is None:
+            members = {name: MEMBER_TYPES[config.model_type](config) for name, config in configs.items()}
+        else:
+            allowed = self.device.type == "cuda" or all(config.allows_bfloat16 for config in configs.values())
+            fastest = torch.bfloat16 if allowed and has_fast_bfloat16(self.device) else torch.float32
+            backbone = load_backbone(self.sources[key], next(iter(configs.values())), self.backbone_dtype or fastest)
+            members = {name: backbone.member(config) for name, config in configs.items()}
         for name, member in members.items():
             load_own_weights(member, self.weights.get(name, {}), f"{self.name_or_path} (member {name})")
             member.requires_grad_(False).to(self.device).eval()

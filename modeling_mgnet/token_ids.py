@@ -8,6 +8,8 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import PreTrainedTokenizerBase
 
+SIGNS_IN_WORDS = {"<": " less than ", ">": " more than ", "≤": " at most ", "≥": " at least "}
+
 
 class TextEncoder:
     def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
@@ -18,6 +20,9 @@ class TextEncoder:
         self.backend.encode_special_tokens = True
         self.special_ids = frozenset(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
         self.pad_id: int = tokenizer.pad_token_id or 0
+        # T5's vocabulary would turn "<", "≤" and "≥" into the same unknown token.
+        unknown = [sign for sign in SIGNS_IN_WORDS if tokenizer.unk_token_id in self.backend.encode(sign).ids]
+        self.spellings = {ord(sign): SIGNS_IN_WORDS[sign] for sign in unknown}
 
         # The special tokens around a pair of texts: prefix, first, middle, second, suffix.
         probe = self.backend.encode("a", "a")
@@ -31,9 +36,19 @@ class TextEncoder:
 
     def __call__(self, texts: Sequence[str]) -> list[list[int]]:
         """At least one id for each text. Unigram vocabularies match special tokens as pieces, hence the filter."""
-        encodings = self.backend.encode_batch_fast(list(texts), add_special_tokens=False)
+        spelled = [text.translate(self.spellings) for text in texts]
+        encodings = self.backend.encode_batch_fast(spelled, add_special_tokens=False)
         pieces = [[token for token in encoding.ids if token not in self.special_ids] for encoding in encodings]
         return [ids or [self.pad_id] for ids in pieces]
+
+    def clipped(self, text: str, tokens: int) -> str:
+        """As much of the start of `text` as takes that many tokens."""
+        text = text.translate(self.spellings)
+        offsets = self.backend.encode(text, add_special_tokens=False).offsets
+        return text if len(offsets) <= tokens else text[: offsets[max(tokens, 0)][0]]
+
+    def single(self, ids: list[int]) -> list[int]:
+        return self.prefix + ids + self.suffix
 
     def pair(self, first: list[int], second: list[int]) -> tuple[list[int], list[int]]:
         """The input ids and token types of a pair."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from os import PathLike
 from typing import Any
 
@@ -11,7 +11,7 @@ from transformers import Pipeline
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import TASK, EnsembleConfig
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel, Judgement
-from mgnet_ctr.pipelines.joint_inference import rectify_results
+from mgnet_ctr.pipelines.joint_inference import ask_relations, rectify_results
 from mgnet_ctr.pipelines.results import Result, to_result
 from mgnet_ctr.statements.fields import read_query
 from mgnet_ctr.statements.query import Query
@@ -92,7 +92,10 @@ class CtrEntailmentPipeline(Pipeline):
         self, queries: Sequence[Query], results: Sequence[Result], mode: str, batch_size: int | None = None
     ) -> list[Result]:
         """Rectifies results that were computed with rectify="none". Give all the statements on a trial together."""
-        return list(results) if mode == "none" else rectify_results(self.model, queries, results, mode, batch_size)
+        if mode == "none":
+            return list(results)
+        relate = partial(ask_relations, self.model, batch_size=batch_size)
+        return rectify_results(self.model.config, queries, results, mode, relate)
 
     def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: Any) -> None:
         self.model.save_pretrained(save_directory, **kwargs)

@@ -1,6 +1,6 @@
 """Finds the statements that share a premise, asks the joint network how they are related, and rectifies them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from mgnet_ctr.arithmetic.wording import concept_tokens
 from mgnet_ctr.modeling_mgnet.cases import Case, domain_of, prepare_case
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.line_search import WordIndex
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.modeling_mgnet.modeling_joint import RELATIONS
@@ -23,6 +24,9 @@ MOST_STATEMENTS_FOR_PAPER = 200
 """On one premise. Equation 24 compares every pair."""
 PAIRS_AT_ONCE = 2048
 
+Relate = Callable[[Sequence[tuple[Query, Query]]], list[np.ndarray]]
+"""Gives each pair's probabilities of `RELATIONS`."""
+
 
 @dataclass
 class Premise:
@@ -34,14 +38,14 @@ class Premise:
 
 
 def rectify_results(
-    model: EnsembleModel, queries: Sequence[Query], results: Sequence[Result], mode: str, batch_size: int | None
+    config: EnsembleConfig, queries: Sequence[Query], results: Sequence[Result], mode: str, relate: Relate
 ) -> list[Result]:
     premises = _premises(queries)
     for premise in premises:
         calculated = {n for n, places in enumerate(premise.places) if results[places[0]]["calculation"]}
         premise.pairs = _all_pairs(premise.queries) if mode == "paper" else _near_pairs(premise.queries, calculated)
     premises = [premise for premise in premises if premise.pairs]
-    relations = iter(_relations(model, premises, batch_size))
+    relations = iter(relate([(each.queries[a], each.queries[b]) for each in premises for a, b in each.pairs]))
 
     rectified = list(results)
     for premise in premises:
@@ -57,7 +61,7 @@ def rectify_results(
             after = rectify_by_logic(before, equivalent, exclusive, {n for n, r in enumerate(own) if r["calculation"]})
         for query, places, old, new in zip(premise.queries, premise.places, before, after, strict=True):
             if not np.array_equal(old, new):
-                review_below = model.config.calibration_for(domain_of(query)).review_below
+                review_below = config.calibration_for(domain_of(query)).review_below
                 for place in places:
                     rectified[place] = _updated(results[place], new, review_below)
     return rectified
@@ -103,11 +107,12 @@ def _near_pairs(queries: list[Query], calculated: set[int]) -> list[Pair]:
     return sorted(pairs)
 
 
-def _relations(model: EnsembleModel, premises: list[Premise], batch_size: int | None) -> list[np.ndarray]:
+def ask_relations(
+    model: EnsembleModel, pairs: Sequence[tuple[Query, Query]], batch_size: int | None = None
+) -> list[np.ndarray]:
     name = model.config.joint_member
     assert name is not None
     reads_premise = model.member_config(name).reads_premise
-    pairs = [(premise.queries[first], premise.queries[second]) for premise in premises for first, second in premise.pairs]
     relations = []
     for start in range(0, len(pairs), PAIRS_AT_ONCE):
         cases = [

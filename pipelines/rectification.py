@@ -4,9 +4,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, LABELS
+from mgnet_ctr.statements.query import FALSE, TRUE
 
-FALSE, TRUE = LABELS.index(CONTRADICTION), LABELS.index(ENTAILMENT)
 Pair = tuple[int, int]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from mgnet_ctr.modeling_mgnet.combination import Calibration
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import Judgement
-from mgnet_ctr.statements.query import LABELS, NOT_ADDRESSED
+from mgnet_ctr.statements.query import LABELS, NOT_ADDRESSED, LineKey
 
 Result = dict[str, Any]
 
@@ -38,7 +38,11 @@ def to_result(judgement: Judgement, calibration: Calibration, binary: bool) -> R
     return result | {"rectified": False, "calculation": calculation, "evidence": evidence}
 
 
-def chosen_lines(judgement: Judgement, is_addressed: bool) -> list[int]:
+def evidence_keys(result: Result) -> list[LineKey]:
+    return [LineKey(line["trial"], line["section"], line["index"]) for line in result["evidence"]]
+
+
+def _chosen_lines(judgement: Judgement, is_addressed: bool) -> list[int]:
     """Numbers of the case's lines, best first. A verdict always shows at least one."""
     case, scores = judgement.case, judgement.evidence
     if scores is None:
@@ -50,7 +54,7 @@ def chosen_lines(judgement: Judgement, is_addressed: bool) -> list[int]:
 
 def _evidence(judgement: Judgement, is_addressed: bool) -> list[Result]:
     evidence = []
-    for number in chosen_lines(judgement, is_addressed):
+    for number in _chosen_lines(judgement, is_addressed):
         assert judgement.evidence is not None
         key = judgement.case.lines[number]
         line = judgement.case.query.line(key)

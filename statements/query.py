@@ -11,6 +11,8 @@ ENTAILMENT = "Entailment"
 NOT_ADDRESSED = "NotAddressed"
 LABELS = (CONTRADICTION, ENTAILMENT, NOT_ADDRESSED)
 """In the order of every verdict head. The first two are the benchmark's."""
+FALSE, TRUE, NEUTRAL = range(len(LABELS))
+"""Their places in that order."""
 
 Role = Literal["primary", "secondary"]
 

@@ -16,6 +16,8 @@ TOKENIZERS = {
     "roberta": "FacebookAI/roberta-base",
     "deberta": "cross-encoder/nli-deberta-v3-small",
     "modernbert": "answerdotai/ModernBERT-base",
+    "t5": "google/flan-t5-small",
+    "gpt2": "distilbert/distilgpt2",
 }
 EVENTS = ["Nausea", "Anaemia", "Fatigue", "Sepsis", "Rash", "Syncope"]
 DRUGS = ["Fictumab", "Imaginib", "Notrealin", "Placebex"]
@@ -97,12 +99,12 @@ def fictional_examples(fictional_benchmark):
 
 @pytest.fixture(scope="session")
 def tiny_backbone(tmp_path_factory):
-    """Gives the folder of a three-layer encoder of one of the kinds in TOKENIZERS."""
+    """Gives the folder of a three-layer model of one of the kinds in TOKENIZERS."""
 
     @cache
     def build(kind="bert"):
         import torch
-        from transformers import AutoConfig, AutoModel, AutoTokenizer
+        from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
         folder = tmp_path_factory.mktemp(f"tiny-{kind}")
         sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2, "num_hidden_layers": 3}
@@ -110,12 +112,52 @@ def tiny_backbone(tmp_path_factory):
         config.update(sizes | {"initializer_range": 0.2})
         if kind == "modernbert":
             config.layer_types = config.layer_types[:3]
+        if kind == "t5":
+            config.update({"d_ff": 32, "d_kv": 8, "num_decoder_layers": 1})
         torch.manual_seed(0)
-        AutoModel.from_config(config).save_pretrained(folder)
+        auto_class = {"t5": AutoModelForSeq2SeqLM, "gpt2": AutoModelForCausalLM}.get(kind, AutoModel)
+        auto_class.from_config(config).save_pretrained(folder)
         AutoTokenizer.from_pretrained(TOKENIZERS[kind]).save_pretrained(folder)
         return str(folder)
 
     return build
+
+
+@pytest.fixture(scope="session")
+def new_member(tiny_backbone):
+    """Gives an untrained member in evaluation mode, whose adapters, if any, are not zero."""
+
+    @cache
+    def backbone(kind, model_type):
+        import torch
+
+        from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone
+        from mgnet_ctr.modeling_mgnet.member_types import member_config
+
+        return load_backbone(BackboneSource(tiny_backbone(kind)), member_config({"model_type": model_type}), torch.float32)
+
+    def build(kind="bert", model_type="mgnet", **settings):
+        import torch
+
+        from mgnet_ctr.modeling_mgnet.member_types import member_config
+
+        member = backbone(kind, model_type).member(member_config({"model_type": model_type, **settings}))
+        torch.manual_seed(0)
+        for name, weight in member.named_parameters():
+            if "lora_B" in name:
+                torch.nn.init.normal_(weight, std=0.2)
+        return member.eval()
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def cases(fictional_examples):
+    """Both sections, with one trial and with two."""
+    from mgnet_ctr.modeling_mgnet.cases import prepare_case
+
+    chosen = [example for example in fictional_examples if example.id.endswith(("0000-0", "0000-2", "0001-1", "0001-3"))]
+    return [prepare_case(example.query, uses_arithmetic=True) for example in chosen]
 
 
 @pytest.fixture(scope="session")

@@ -18,12 +18,16 @@ def _option(default: Any, text: str) -> Any:
 @dataclass
 class RunArguments:
     recipe: str | None = _option(None, "A recipe's name, or the path of your own YAML file.")
+    init_from: str | None = _option(None, "Instead of a recipe: a saved ensemble to fine-tune, or the word shipped.")
     backbone: str | None = _option(None, "A Hub id or folder that replaces the recipe's backbones.")
+    generative_backbone: str | None = _option(None, "The same for the language model of a recipe that has encoders too.")
     data: str | None = _option(None, "NLI4CT's folder or archive, or your labelled file. Left out, NLI4CT is downloaded.")
     trials: str | None = _option(None, "A folder in which NCT ids are looked up first.")
     translator: str | None = _option(None, "Back-translation: one instructed model, THERE,BACK for two, or none.")
-    set: list[str] = _option([], "Changes to each member's recipe, such as model.lora_rank=8 data.written=false.")
-    only: list[str] = _option([], "Train only these members and assemble nothing, so that jobs can share a recipe.")
+    nli: list[str] = _option([], "MultiNLI or MedNLI files, in JSON Lines, for the EvidenceSCL and PairSCL recipes.")
+    set: list[str] = _option([], "Changes to the members' recipes, such as model.lora_rank=8 'm-*:model.head_size=96'.")
+    folds: int | None = _option(None, "Train each member once for each of this many folds.")
+    only: list[str] = _option([], "Train only these members, such as '*-fold3', so that jobs can share a recipe.")
     max_examples: int | None = _option(None, "Use at most this many statements of each source, for a quick trial.")
 
 
@@ -33,6 +37,8 @@ class CtrTrainingArguments(TrainingArguments):
     backbone_dropout: float | None = _option(None, "Replaces the backbone's dropout. 0 is much faster on a CPU.")
     bfloat16_backbone: bool = _option(False, "Keep a frozen backbone in bfloat16 where the processor is fast at it.")
     batches_like_lengths: bool = _option(False, "Batch statements of like length, and keep opposed pairs together.")
+    keeps_best: int = _option(1, "How many checkpoints become members, by --metric_for_best_model. Without it, the last.")
+    stops_within: float = _option(0.0, "Stop once the training and held-out losses differ by less than this.")
 
 
 def _parser() -> HfArgumentParser:

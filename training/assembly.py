@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from pathlib import Path
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource
@@ -10,14 +9,13 @@ from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.trials.errors import InputError
 
 
-def assemble(folders: Sequence[str | Path]) -> EnsembleModel:
-    """Every member of every folder, with equal backbones held once. Votes are equal, and nothing is calibrated."""
+def assemble(parts: Sequence[EnsembleModel]) -> EnsembleModel:
+    """Every member of every part, with equal backbones held once. Votes are equal, and nothing is calibrated."""
     config = EnsembleConfig()
     weights = {}
     sources: dict[str, BackboneSource] = {}
     keys: dict[str, str] = {}
-    for folder in folders:
-        part = EnsembleModel.from_pretrained(folder)
+    for part in parts:
         shared_key = {}
         for key, source in part.sources.items():
             described = part.config.backbones[key]
@@ -26,15 +24,15 @@ def assemble(folders: Sequence[str | Path]) -> EnsembleModel:
             config.backbones.setdefault(shared_key[key], described)
         for name, settings in part.config.members.items():
             unique = name if name not in config.members else f"{name}-{len(config.members)}"
-            config.members[unique] = settings | {"backbone": shared_key[settings["backbone"]]}
-            weights[unique] = part.weights[name]
+            config.members[unique] = settings | {"backbone": shared_key.get(settings["backbone"])}
+            weights[unique] = part.weights.get(name, {})
             if name in part.config.verdict_weights:
                 config.verdict_weights[unique] = 1.0
             if name in part.config.evidence_weights:
                 config.evidence_weights[unique] = 1.0
             if name == part.config.joint_member:
                 if config.joint_member:
-                    raise InputError(f"An ensemble takes one joint network, and {folder} brings a second.")
+                    raise InputError(f"An ensemble takes one joint network, and {part.name_or_path} brings a second.")
                 config.joint_member = unique
         config.uses_arithmetic |= part.config.uses_arithmetic
     return EnsembleModel(config, weights, sources)

@@ -15,7 +15,7 @@ from mgnet_ctr.training.lessons import Lesson
 from mgnet_ctr.training.losses import IGNORED
 from mgnet_ctr.training.lower_cache import LowerCache
 
-TARGETS = ("labels", "evidence_labels", "pairs")
+TARGETS = ("labels", "evidence_labels", "pairs", "groups")
 BATCHES_SORTED_TOGETHER = 25
 
 
@@ -37,9 +37,12 @@ class Collator:
         batch = self.member.collate(rows)
         if self.cache:
             batch["lower_states"] = self.cache.states(rows, batch["input_ids"].size(1))
+        labels = torch.tensor([row["label"] for row in rows])
+        evidence_labels = padded([row["line_labels"] for row in rows], IGNORED)
         return batch | {
-            "labels": torch.tensor([row["label"] for row in rows]),
-            "evidence_labels": padded([row["line_labels"] for row in rows], IGNORED),
+            "labels": labels,
+            "evidence_labels": evidence_labels,
+            "groups": evidence_labels[:, 0] if self.member.contrasts_evidence else labels,
             "pairs": torch.tensor([row["pair"] for row in rows]),
         }
 

@@ -7,7 +7,7 @@ from mgnet_ctr.statements.labelled import read_examples
 from mgnet_ctr.statements.query import Example
 from mgnet_ctr.statements.rows import read_rows, trial_folder
 from mgnet_ctr.training.arguments import RunArguments
-from mgnet_ctr.training.folds import hold_out
+from mgnet_ctr.training.folds import folds, hold_out
 from mgnet_ctr.training.nli4ct_data import training_file
 from mgnet_ctr.training.recipe_files import Recipe
 from mgnet_ctr.training.written_statements import FOR_TRAINING, HELD_OUT, written_examples
@@ -24,6 +24,13 @@ class Corpus:
     written_train: list[Example] = field(default_factory=list)
     written_held_out: list[Example] = field(default_factory=list)
     limit: int | None = None
+    folds_take_held_out: bool = False
+
+    def fold(self, number: int, count: int) -> "Corpus":
+        """One fold held out, and the others to train on."""
+        parts = folds(self.train + self.held_out * self.folds_take_held_out, count)
+        held_out = parts.pop(number)
+        return replace(self, train=[example for part in parts for example in part], held_out=held_out)
 
     def trials(self, kind: str) -> list[Trial]:
         """The "extracts" or "records" to generate statements from: none that is held out or in a dev.json."""
@@ -50,7 +57,10 @@ def load_corpus(run: RunArguments, recipe: Recipe) -> Corpus:
     if len(examples) < 2:
         raise InputError(f"{file} has {len(examples)} labelled statements. Training needs at least 2.")
     train, held_out = hold_out(examples, recipe.held_out)
-    corpus = Corpus(file, train[: run.max_examples], held_out[: run.max_examples], limit=run.max_examples)
+    if recipe.trains_on_dev and (dev := file.with_name("dev.json")).is_file():
+        train, held_out = examples, labelled_examples(dev, run.trials)
+    most = run.max_examples
+    corpus = Corpus(file, train[:most], held_out[:most], limit=most, folds_take_held_out=recipe.trains_on_dev)
     if not any(member.data.written for member in recipe.members.values()):
         return corpus
     library = TrialLibrary(run.trials)

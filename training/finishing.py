@@ -13,11 +13,11 @@ from mgnet_ctr.training.recipe_files import Recipe
 
 
 def finish(recipe: Recipe, corpus: Corpus, folders: Sequence[Path], args: CtrTrainingArguments) -> None:
-    model = assemble(folders).to(args.device)
+    model = assemble([EnsembleModel.from_pretrained(folder) for folder in folders]).to(args.device)
     if recipe.names_backbones:
         model.weights = {name: {key: w.half() for key, w in own.items()} for name, own in model.weights.items()}
-    speaks = model.gives_verdicts or model.gives_evidence
-    judged = judge(model, corpus.held_out + corpus.written_held_out if speaks else [])
+    is_measured = (model.gives_verdicts or model.gives_evidence) and not recipe.trains_on_dev
+    judged = judge(model, corpus.held_out + corpus.written_held_out if is_measured else [])
     if recipe.thresholds is None:
         fit_combination(model, judged)
     else:
@@ -46,6 +46,8 @@ def describe_data(recipe: Recipe, corpus: Corpus) -> list[str]:
     is_benchmark = all(example.query.primary.is_extract for example in corpus.train)
     credit = ", in the form of NLI4CT (Jullien et al., 2023)" if is_benchmark else ""
     described = [f"{len(corpus.train):,} labelled statements of {corpus.file.name}{credit}; {len(corpus.held_out):,} more were held out."]
+    if recipe.trains_on_dev:
+        described.append("The folds also hold the held-out statements, so no figure is given for them.")
     if corpus.written_train:
         described.append(
             f"{len(corpus.written_train):,} model-labelled statements on ClinicalTrials.gov records; "

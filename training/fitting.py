@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
+import torch
 from scipy.optimize import minimize
 from scipy.special import softmax
 from tqdm.auto import tqdm
@@ -22,9 +23,13 @@ PRIOR_STRENGTH = 2.0
 Judged = Sequence[tuple[Example, Judgement]]
 
 
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 def judge(model: EnsembleModel, examples: Sequence[Example]) -> list[tuple[Example, Judgement]]:
     judged: list[tuple[Example, Judgement]] = []
-    for start in tqdm(range(0, len(examples), 128), desc="Held-out statements"):
+    for start in tqdm(range(0, len(examples), 128), desc="Held-out statements", disable=not examples):
         part = examples[start : start + 128]
         judged += zip(part, model([example.query for example in part]), strict=True)
     return judged

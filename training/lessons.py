@@ -8,6 +8,7 @@ import numpy as np
 
 from mgnet_ctr.modeling_mgnet.cases import Case, prepare_case
 from mgnet_ctr.modeling_mgnet.member_base import MemberConfig
+from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.statements.query import LABELS, NOT_ADDRESSED, Example, LineKey
 from mgnet_ctr.training.corpus import Corpus
 from mgnet_ctr.training.generation.generate import generate_examples
@@ -32,9 +33,14 @@ class Lesson:
 
 
 def statement_lessons(
-    corpus: Corpus, data: DataRecipe, config: MemberConfig, uses_arithmetic: bool, seed: int
+    corpus: Corpus,
+    data: DataRecipe,
+    config: MemberConfig,
+    uses_arithmetic: bool,
+    seed: int,
+    finder: EnsembleModel | None = None,
 ) -> tuple[list[Lesson], list[Lesson]]:
-    """Lessons to train on, and held-out ones."""
+    """Lessons to train on, and held-out ones. `finder` chooses the lines to read where none are marked."""
     examples = corpus.train + (corpus.written_train if data.written else [])
     for kind, count in data.generated.items():
         if trials := corpus.trials(kind):
@@ -42,19 +48,22 @@ def statement_lessons(
     varied = [_varied(example, data.reworded, seed) for example in examples]
     train = [
         lesson
-        for lesson in lessons_from(varied, config, uses_arithmetic)
+        for lesson in lessons_from(varied, config, uses_arithmetic, finder)
         if lesson.case.calculated_verdict is None or random.Random(lesson.pair).random() < data.calculated
     ]
-    return train, lessons_from(corpus.held_out + (corpus.written_held_out if data.written else []), config, uses_arithmetic)
+    held_out = corpus.held_out + (corpus.written_held_out if data.written else [])
+    return train, lessons_from(held_out, config, uses_arithmetic, finder)
 
 
-def lessons_from(examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool) -> list[Lesson]:
+def lessons_from(examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool, finder: EnsembleModel | None = None) -> list[Lesson]:
     lessons = []
     for example in examples:
         pair = pair_key(example)
         case = prepare_case(example.query, uses_arithmetic)
         if config.reads == "evidence" and example.evidence is not None:
             case = _with_gold_evidence(case, example.evidence, random.Random(pair))
+        elif config.reads == "evidence" and finder:
+            (case,), _ = finder.find_evidence([case])
         is_known = config.verdict_labels == 3 or example.label != NOT_ADDRESSED
         lessons.append(Lesson(case, LABELS.index(example.label) if is_known else IGNORED, example.evidence, pair))
     return lessons

@@ -1,4 +1,4 @@
-"""The losses. THiFLY's four are weightings of three terms; a fourth term ranks opposed statements."""
+"""The terms of both papers' losses, and one that ranks opposed statements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,10 +8,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from mgnet_ctr.modeling_mgnet.member_base import UNREAD, MemberOutput
-from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, LABELS
+from mgnet_ctr.statements.query import FALSE, TRUE
 
 IGNORED = -100
-FALSE, TRUE = LABELS.index(CONTRADICTION), LABELS.index(ENTAILMENT)
 
 Gather = Callable[[Tensor], Tensor]
 """Joins a tensor's rows from all processes, keeping the gradient."""
@@ -20,6 +19,11 @@ Gather = Callable[[Tensor], Tensor]
 def verdict_loss(logits: Tensor, labels: Tensor) -> Tensor:
     """Equation 20. Dividing by all cases, labelled or not, keeps processes and accumulation steps consistent."""
     return functional.cross_entropy(logits, labels, ignore_index=IGNORED, reduction="sum") / len(labels)
+
+
+def sequence_loss(log_likelihoods: Tensor, lengths: Tensor, labels: Tensor) -> Tensor:
+    """T5's cross-entropy over the vocabulary, as a mean over the tokens of each case's label word."""
+    return functional.nll_loss(log_likelihoods / lengths, labels, ignore_index=IGNORED, reduction="sum") / len(labels)
 
 
 def evidence_loss(logits: Tensor, labels: Tensor) -> Tensor:
@@ -43,6 +47,14 @@ def contrastive_loss(features: Tensor, labels: Tensor, temperature: float) -> Te
     return -((likelihoods * positives).sum(dim=1) / positives.sum(dim=1).clamp(min=1)).mean()
 
 
+def pair_contrastive_loss(features: Tensor, labels: Tensor, temperature: float) -> Tensor:
+    """INF-UFRGS's equation 2, with the mean inside the logarithm. Like equation 3, it is divided by the batch size."""
+    likelihoods, positives = log_likelihoods(features, labels, temperature)
+    counts = positives.sum(dim=1)
+    means = likelihoods.masked_fill(~positives, -1e9).logsumexp(dim=1) - counts.clamp(min=1).log()
+    return -(means * (counts > 0)).mean()
+
+
 def ranking_loss(logits: Tensor, labels: Tensor, pairs: Tensor) -> Tensor:
     """Of two statements on one premise, the true one should score higher, which wording alone cannot bring about."""
     truth = logits[:, TRUE] - logits[:, FALSE]
@@ -54,24 +66,40 @@ def ranking_loss(logits: Tensor, labels: Tensor, pairs: Tensor) -> Tensor:
 class Objective:
     """The weight of each term.
 
-    Equation 20 is verdict=1; 21 is evidence=1; 22 is verdict=1, evidence=λ; 23 is verdict=γ, contrastive=1-γ.
+    THiFLY's equation 20 is verdict=1; 21 is evidence=1; 22 is verdict=1, evidence=λ; 23 is verdict=γ, contrastive=1-γ.
+    INF-UFRGS's equation 4 is pair_contrastive=1, line_verdict=α.
     """
 
     verdict: float = 0.0
     evidence: float = 0.0
     contrastive: float = 0.0
-    temperature: float = 0.3
     ranking: float = 0.0
+    sequence: float = 0.0
+    line_verdict: float = 0.0
+    pair_contrastive: float = 0.0
+    l1: float = 0.0
+    temperature: float = 0.3
+    labels_in_data: int = 3
+    """2 keeps data that has no NotAddressed from teaching a three-label member never to give it."""
+
+    @property
+    def trains_labels(self) -> bool:
+        return bool(self.verdict or self.sequence or self.line_verdict)
 
     def __call__(self, output: MemberOutput, targets: dict[str, Tensor], gather: Gather) -> Tensor:
         labels = targets["labels"]
-        terms = []
-        if self.verdict:
-            terms.append(self.verdict * verdict_loss(output["logits"], labels))
-        if self.evidence:
-            terms.append(self.evidence * evidence_loss(output["evidence_logits"], targets["evidence_labels"]))
-        if self.contrastive:
-            terms.append(self.contrastive * contrastive_loss(gather(output["features"]), gather(labels), self.temperature))
-        if self.ranking:
-            terms.append(self.ranking * ranking_loss(output["logits"], labels, targets["pairs"]))
-        return torch.stack(terms).sum()
+
+        def contrasted(loss: Callable[[Tensor, Tensor, float], Tensor]) -> Tensor:
+            return loss(gather(output["features"]), gather(targets["groups"]), self.temperature)
+
+        terms: list[tuple[float, Callable[[], Tensor]]] = [
+            (self.verdict, lambda: verdict_loss(output["logits"][:, : self.labels_in_data], labels)),
+            (self.evidence, lambda: evidence_loss(output["evidence_logits"], targets["evidence_labels"])),
+            (self.contrastive, lambda: contrasted(contrastive_loss)),
+            (self.ranking, lambda: ranking_loss(output["logits"], labels, targets["pairs"])),
+            (self.sequence, lambda: sequence_loss(output["logits"], output["label_lengths"], labels)),
+            (self.line_verdict, lambda: verdict_loss(output["line_logits"], labels)),
+            (self.pair_contrastive, lambda: contrasted(pair_contrastive_loss)),
+            (self.l1, lambda: output["head_magnitude"]),
+        ]
+        return torch.stack([weight * term() for weight, term in terms if weight]).sum()

@@ -1,5 +1,6 @@
 """The Trainer for one member."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,13 @@ import torch
 from safetensors.torch import save_file
 from sklearn.metrics import f1_score
 from torch import Tensor, nn
-from transformers import EvalPrediction, Trainer
+from transformers import EvalPrediction, Trainer, TrainerCallback, TrainerControl, TrainerState
 
+from mgnet_ctr.modeling_mgnet.checkpoint_files import WEIGHTS
+from mgnet_ctr.statements.query import TRUE
 from mgnet_ctr.training.arguments import CtrTrainingArguments
 from mgnet_ctr.training.batching import TARGETS, PairSampler
-from mgnet_ctr.training.losses import IGNORED, TRUE, Objective
+from mgnet_ctr.training.losses import IGNORED, Objective
 
 
 class MemberTrainer(Trainer):
@@ -24,6 +27,7 @@ class MemberTrainer(Trainer):
         kwargs["args"].label_names = list(TARGETS)
         super().__init__(compute_metrics=held_out_metrics, **kwargs)
         self.objective = objective
+        self.add_callback(StopWhenLossesMeet())
         self.trained_names = {name for name, weight in self.model.named_parameters() if weight.requires_grad}
 
     def compute_loss(
@@ -46,9 +50,9 @@ class MemberTrainer(Trainer):
     def prediction_step(self, model: nn.Module, inputs: dict[str, Any], *unused: Any, **also_unused: Any) -> Any:
         inputs = self._prepare_inputs(inputs)
         loss, output = self.compute_loss(model, inputs, return_outputs=True)
-        heads = {"logits": "labels", "evidence_logits": "evidence_labels"}
-        present = [head for head in heads if output.get(head) is not None]
-        return loss, {head: output[head].float() for head in present}, {head: inputs[heads[head]] for head in present}
+        heads = {"labels": output.get("line_logits", output.get("logits")), "evidence_labels": output.get("evidence_logits")}
+        logits = {target: head.float() for target, head in heads.items() if head is not None}
+        return loss, logits, {target: inputs[target] for target in logits}
 
     def create_optimizer(self, model: nn.Module | None = None) -> torch.optim.Optimizer:
         """The heads get a learning rate of their own."""
@@ -79,11 +83,41 @@ class MemberTrainer(Trainer):
             folder = Path(output_dir or self.args.output_dir)
             folder.mkdir(parents=True, exist_ok=True)
             state = state_dict or self.model.state_dict()
-            save_file({name: state[name].cpu().contiguous() for name in self.trained_names}, folder / "model.safetensors")
+            save_file({name: state[name].cpu().contiguous() for name in self.trained_names}, folder / WEIGHTS)
+            best = self._best_files()
+            if (file := self._best_file(self.state.global_step)) in best:
+                file.parent.mkdir(exist_ok=True)
+                shutil.copyfile(folder / WEIGHTS, file)
+            for file in set(file.parent.glob("*")) - set(best):
+                file.unlink()
+
+    def save_kept(self) -> list[Path]:
+        """The files of the weights that become members: the best on the held-out part, or else the last."""
+        last = Path(self.args.output_dir, "last")
+        self.save_model(str(last))
+        return [file for file in self._best_files() if file.is_file()] or [last / WEIGHTS]
+
+    def _best_files(self) -> list[Path]:
+        metric = f"eval_{str(self.args.metric_for_best_model).removeprefix('eval_')}"
+        measured = [entry for entry in self.state.log_history if metric in entry]
+        ranked = sorted(measured, key=lambda entry: entry[metric], reverse=bool(self.args.greater_is_better))
+        return [self._best_file(int(entry["step"])) for entry in ranked[: self.args.keeps_best]]
+
+    def _best_file(self, step: int) -> Path:
+        return Path(self.args.output_dir, "best", f"step-{step}.safetensors")
 
     def _issue_warnings_after_load(self, load_result: Any) -> None:
         if missing := self.trained_names & set(load_result.missing_keys):
             raise ValueError(f"The training checkpoint lacks {sorted(missing)[0]}.")
+
+
+class StopWhenLossesMeet(TrainerCallback):
+    """INF-UFRGS's early stopping (section 4)."""
+
+    def on_evaluate(self, args: Any, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:
+        losses = [entry["loss"] for entry in state.log_history if "loss" in entry]
+        if losses and abs(losses[-1] - kwargs["metrics"]["eval_loss"]) < args.stops_within:
+            control.should_training_stop = True
 
 
 def held_out_metrics(prediction: EvalPrediction) -> dict[str, float]:
@@ -92,7 +126,7 @@ def held_out_metrics(prediction: EvalPrediction) -> dict[str, float]:
     for head, logits in sorted(prediction.predictions.items()):  # type: ignore[union-attr]
         labels = prediction.label_ids[head]
         known = labels != IGNORED
-        if head == "logits":
+        if head == "labels":
             guesses = logits.argmax(axis=-1)[known]
             metrics["accuracy"] = float(np.mean(guesses == labels[known])) if known.any() else 0.0
             metrics["f1"] = f1_score(labels[known] == TRUE, guesses == TRUE, zero_division=0) if known.any() else 0.0

@@ -1,4 +1,4 @@
-"""Trains one member, resuming where it stopped, and saves it as an ensemble of one."""
+"""Trains one member through its stages, and saves it as an ensemble of its own."""
 
 import hashlib
 import json
@@ -8,23 +8,22 @@ from dataclasses import asdict
 from pathlib import Path
 
 import torch
-from datasets import Dataset
-from torch import Tensor, nn
+from safetensors.torch import load_file
 from transformers import set_seed
 
 from mgnet_ctr.modeling_mgnet.backbones import has_fast_bfloat16
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.member_base import Member
-from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource
+from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_own_weights
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.modeling_mgnet.modeling_joint import JointConfig
-from mgnet_ctr.training.arguments import CtrTrainingArguments
-from mgnet_ctr.training.batching import Collator, lesson_rows
+from mgnet_ctr.modeling_mgnet.modeling_pair_scl import PairSCLConfig
+from mgnet_ctr.training.arguments import CtrTrainingArguments, parse_arguments
 from mgnet_ctr.training.corpus import Corpus
 from mgnet_ctr.training.lessons import Lesson, statement_lessons
-from mgnet_ctr.training.lower_cache import LowerCache
-from mgnet_ctr.training.member_trainer import MemberTrainer
+from mgnet_ctr.training.member_fitting import fit_member, kept_weights
 from mgnet_ctr.training.new_members import new_member
+from mgnet_ctr.training.pair_lessons import pair_lessons
 from mgnet_ctr.training.recipe_files import MemberRecipe, Recipe
 from mgnet_ctr.training.relation_lessons import relation_lessons
 from mgnet_ctr.trials.errors import InputError
@@ -36,119 +35,116 @@ SCHEDULE = (
 """The training arguments that make a run another run."""
 
 
-def train_member(name: str, recipe: Recipe, corpus: Corpus, args: CtrTrainingArguments) -> Path:
-    """Returns the member's folder under --output_dir. A finished member is not trained again."""
+def train_member(
+    name: str, recipe: Recipe, corpus: Corpus, command_line: Sequence[str], start: EnsembleModel | None = None
+) -> Path:
+    """Returns the member's folder under --output_dir. A finished member is not trained again.
+
+    With `start`, training goes on from that ensemble's member of the same name.
+    """
     own = recipe.members[name]
+    args = parse_arguments(command_line, own.training)[1]
     output = Path(args.output_dir)
     folder = output / "members" / name
+    corpus = corpus if own.fold is None else corpus.fold(own.fold, recipe.folds)
     with args.main_process_first(local=False):
-        _claim(folder, own, corpus, args)
+        _claim(folder, own, corpus, args, start)
     if (folder / "config.json").is_file():
         return folder
 
-    set_seed(args.seed)
-    is_half = args.bfloat16_backbone and own.model.get("lora_rank") and has_fast_bfloat16(args.device)
-    member, source = new_member(own, torch.bfloat16 if is_half else torch.float32)
-    with args.main_process_first(local=False):
-        if isinstance(member.config, JointConfig):
-            train, held_out = relation_lessons(corpus, own.data, member.config, args.seed, args.device)
-        else:
-            train, held_out = statement_lessons(corpus, own.data, member.config, recipe.uses_arithmetic, args.seed)
-    state = fit_member(member, own, train, held_out, args, folder, output / "cache")
+    def build(trained: Sequence[Path]) -> tuple[Member, BackboneSource | None]:
+        """Each stage gets a new member, since FSDP keeps the one that it has wrapped."""
+        set_seed(args.seed)
+        is_half = args.bfloat16_backbone and own.model.get("lora_rank") and has_fast_bfloat16(args.device)
+        member, source = new_member(own, torch.bfloat16 if is_half else torch.float32)
+        if start:
+            load_own_weights(member, start.weights.get(name, {}), start.name_or_path)
+        for file in trained:
+            member.load_state_dict(load_file(file), strict=False)
+        return member, source
+
+    outcomes: list[list[Path]] = [[]]  # For each checkpoint to keep, the weights of every stage.
+    for number, stage in enumerate(own.stages, 1):
+        stage_folder = folder / f"stage-{number}"
+        if not kept_weights(stage_folder):
+            member, _ = build(outcomes[0])
+            with args.main_process_first(local=False):
+                train, held_out = _lessons(member, stage, corpus, recipe.uses_arithmetic, args, start)
+            stage_args = parse_arguments(command_line, stage.training)[1]
+            fit_member(member, stage, train, held_out, stage_args, stage_folder, output / "cache")
+            del member
+        outcomes = [[*outcomes[0], file] for file in kept_weights(stage_folder)]
+
     with args.main_process_first(local=False):
         if args.should_save:
-            save_member(folder, name, member, state, source, own.backbone, recipe.uses_arithmetic)
-            shutil.rmtree(folder / "checkpoints")
+            model = EnsembleModel(EnsembleConfig(uses_arithmetic=recipe.uses_arithmetic))
+            for place, trained in enumerate(outcomes, 1):
+                _add(model, name if place == 1 else f"{name}-best{place}", *build(trained), own, folder)
+            model.save_pretrained(folder, with_backbones=False)
+            for checkpoints in folder.glob("stage-*/checkpoints"):
+                shutil.rmtree(checkpoints)
     return folder
 
 
-def fit_member(
+def _lessons(
     member: Member,
-    recipe: MemberRecipe,
-    train: Sequence[Lesson],
-    held_out: Sequence[Lesson],
-    args: CtrTrainingArguments,
-    folder: Path,
-    cache_folder: Path,
-) -> dict[str, Tensor]:
-    """Runs the Trainer from the last whole checkpoint in `folder`, and returns the trained weights."""
-    if recipe.loss.evidence and all(lesson.evidence is None for lesson in train):
-        raise InputError("This recipe learns to find evidence, and no statement in --data has evidence indexes.")
-    if args.backbone_dropout is not None:
-        for module in member.backbone.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = args.backbone_dropout
-    if args.eval_strategy == "no":
-        held_out = []
-    elif not held_out:
-        raise InputError("There are too few statements to hold some out. Add more, or pass --eval_strategy no.")
-    rows, held_out_rows = lesson_rows(member, train), lesson_rows(member, held_out)
-    cache = None
-    if member.config.frozen_layers:
-        with args.main_process_first(local=False):
-            cache = LowerCache(cache_folder, f"{recipe.backbone} {recipe.revision}", member.to(args.device))
-            cache.fill(rows + held_out_rows)
-
-    if args.device.type == "cpu" and (args.bf16 or member.backbone.dtype == torch.bfloat16):
-        member.backbone.set_attn_implementation("eager")  # The fused kernel's backward pass is slow in bfloat16.
-
-    args.output_dir = str(folder / "checkpoints")
-    args.push_to_hub = False  # The assembled ensemble is pushed, not its parts.
-    trainer = MemberTrainer(
-        model=member,
-        args=args,
-        objective=recipe.loss,
-        train_dataset=Dataset.from_list(rows),
-        eval_dataset=Dataset.from_list(held_out_rows) if held_out_rows else None,
-        data_collator=Collator(member, cache),
-    )
-    # The Trainer writes its state last, so a checkpoint without it was cut short.
-    finished = sorted(Path(args.output_dir).glob("checkpoint-*/trainer_state.json"), key=lambda f: int(f.parent.name[11:]))
-    trainer.train(resume_from_checkpoint=str(finished[-1].parent) if finished else None)
-    if args.should_save:
-        (folder / "log.json").write_text(json.dumps(trainer.state.log_history, indent=1), encoding="utf-8")
-    return trainer.accelerator.get_state_dict(trainer.model_wrapped)
-
-
-def save_member(
-    folder: Path,
-    name: str,
-    member: Member,
-    state: dict[str, Tensor],
-    source: BackboneSource | None,
-    backbone_name: str,
+    stage: MemberRecipe,
+    corpus: Corpus,
     uses_arithmetic: bool,
+    args: CtrTrainingArguments,
+    start: EnsembleModel | None,
+) -> tuple[list[Lesson], list[Lesson]]:
+    if isinstance(member.config, JointConfig):
+        return relation_lessons(corpus, stage.data, member.config, args.seed, args.device)
+    if isinstance(member.config, PairSCLConfig):
+        return pair_lessons(corpus, stage.data, member.config.line_labels, args.seed)
+    return statement_lessons(corpus, stage.data, member.config, uses_arithmetic, args.seed, start)
+
+
+def _add(
+    model: EnsembleModel, name: str, member: Member, source: BackboneSource | None, recipe: MemberRecipe, folder: Path
 ) -> None:
-    own = {key: tensor.detach().cpu() for key, tensor in member.own_weights(state).items()}
-    if source is None:
-        source = BackboneSource(str((folder / "backbones" / "0").resolve()))
-        weights = {
-            key.removeprefix("backbone.").replace(".base_layer", ""): tensor
-            for key, tensor in state.items()
-            if key not in own
-        }
-        member.backbone.save_pretrained(source.name, state_dict=weights)
-        member.text_encoder.tokenizer.save_pretrained(source.name)
-    config = EnsembleConfig(
-        backbones={"0": {"name": Path(backbone_name).name if Path(backbone_name).is_dir() else backbone_name, "revision": source.revision}},
-        members={name: member.config.settings() | {"backbone": "0"}},
-        verdict_weights={name: 1.0} if member.config.verdict_labels else {},
-        evidence_weights={name: 1.0} if member.config.finds_evidence else {},
-        joint_member=name if isinstance(member.config, JointConfig) else None,
-        uses_arithmetic=uses_arithmetic,
-    )
-    EnsembleModel(config, {name: own}, {"0": source}).save_pretrained(folder, with_backbones=False)
+    """Without a `source`, the member's backbone has changed, and is saved in `folder`."""
+    config = model.config
+    own = model.weights[name] = member.own_weights()
+    key = None
+    if recipe.backbone:
+        key = "0" if source else str(len(model.sources))
+        if source is None:
+            source = BackboneSource(str((folder / "backbones" / key).resolve()))
+            state = {
+                parameter.removeprefix("backbone.").replace(".base_layer", ""): tensor
+                for parameter, tensor in member.state_dict().items()
+                if parameter not in own
+            }
+            member.backbone.save_pretrained(source.name, state_dict=state)
+            member.text_encoder.tokenizer.save_pretrained(source.name)
+        model.sources[key] = source
+        is_folder = Path(recipe.backbone).is_dir()  # A card should not show the paths of the trainer's machine.
+        shown = Path(recipe.backbone).name if is_folder else recipe.backbone
+        config.backbones[key] = {"name": shown, "revision": source.revision}
+    config.members[name] = member.config.settings() | {"backbone": key}
+    if member.config.verdict_labels:
+        config.verdict_weights[name] = 1.0
+    if member.config.finds_evidence and recipe.votes_on_evidence:
+        config.evidence_weights[name] = 1.0
+    if isinstance(member.config, JointConfig):
+        config.joint_member = name
 
 
-def _claim(folder: Path, recipe: MemberRecipe, corpus: Corpus, args: CtrTrainingArguments) -> None:
+def _claim(
+    folder: Path, recipe: MemberRecipe, corpus: Corpus, args: CtrTrainingArguments, start: EnsembleModel | None
+) -> None:
     """Neither resumes nor overwrites the work of a run with other settings."""
     statements = [(example.query.statement, example.label) for example in corpus.train]
     settings = asdict(recipe) | {"training": {key: getattr(args, key) for key in SCHEDULE}}
     settings["statements"] = hashlib.sha256(json.dumps(statements).encode()).hexdigest()
+    settings["init_from"] = start and start.version
     file = folder / "run.json"
-    if not file.is_file():
-        folder.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(settings, indent=1), encoding="utf-8")
+    if not file.is_file() or not any(path != file for path in folder.iterdir()):  # A failed start claims nothing.
+        if args.should_save:
+            folder.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(settings, indent=1), encoding="utf-8")
         return
     earlier = json.loads(file.read_text(encoding="utf-8"))
     if changed := [key for key, value in json.loads(json.dumps(settings)).items() if earlier.get(key) != value]:

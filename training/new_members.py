@@ -5,10 +5,12 @@ from torch import nn
 from transformers import AutoConfig, AutoModelForSequenceClassification, PreTrainedModel
 
 from mgnet_ctr.modeling_mgnet.backbones import cached_folder
-from mgnet_ctr.modeling_mgnet.member_base import Member
+from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone
-from mgnet_ctr.modeling_mgnet.member_types import member_config
+from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES, member_config
 from mgnet_ctr.modeling_mgnet.modeling_classifier import ClassifierModel
+from mgnet_ctr.modeling_mgnet.modeling_joint import JointConfig
+from mgnet_ctr.modeling_mgnet.modeling_pair_scl import PairSCLConfig
 from mgnet_ctr.modeling_mgnet.quiet_loading import quiet_transformers
 from mgnet_ctr.training.recipe_files import MemberRecipe
 from mgnet_ctr.trials.errors import InputError
@@ -17,7 +19,13 @@ from mgnet_ctr.trials.errors import InputError
 def new_member(recipe: MemberRecipe, dtype: torch.dtype) -> tuple[Member, BackboneSource | None]:
     """Also the backbone's source, pinned to its commit, or None if the member will have a backbone of its own."""
     config = member_config(recipe.model)
-    _check_heads(recipe, gives_labels=bool(config.verdict_labels or hasattr(config, "relation_count")))
+    kind = MEMBER_TYPES[config.model_type]
+    if kind.needs_training:
+        _check_heads(recipe, config)
+    if kind.needs_backbone != bool(recipe.backbone) or (recipe.stages and not kind.needs_backbone):
+        raise InputError(f"{config.model_type} takes {'a backbone' if kind.needs_backbone else 'no backbone and no loss'}.")
+    if not recipe.backbone:
+        return kind(config), None
     source = BackboneSource(recipe.backbone, recipe.revision)
     backbone = load_backbone(source, config, dtype)
     if not source.is_local:
@@ -29,14 +37,16 @@ def new_member(recipe: MemberRecipe, dtype: torch.dtype) -> tuple[Member, Backbo
     member = backbone.member(config)
     if recipe.starts_from_nli_head and isinstance(member, ClassifierModel):
         copy_nli_head(member, source)
-    return member, source if config.lora_rank and not was_extended else None
+    return member, source if (config.lora_rank or not recipe.stages) and not was_extended else None
 
 
-def _check_heads(recipe: MemberRecipe, gives_labels: bool) -> None:
+def _check_heads(recipe: MemberRecipe, config: MemberConfig) -> None:
     """No untrained head may speak."""
-    if gives_labels != bool(recipe.loss.verdict):
+    losses = [stage.loss for stage in recipe.stages]
+    if bool(config.verdict_labels or isinstance(config, JointConfig)) != any(loss.trains_labels for loss in losses):
         raise InputError("loss.verdict and model.verdict_labels must both be set, or both be 0.")
-    if member_config(recipe.model).finds_evidence != bool(recipe.loss.evidence):
+    learns_neutral_lines = isinstance(config, PairSCLConfig) and config.line_labels == 3
+    if not learns_neutral_lines and config.finds_evidence != any(loss.evidence for loss in losses):
         raise InputError("loss.evidence and model.finds_evidence must both be set, or neither.")
 
 

@@ -1,12 +1,15 @@
 """Recipes: data files that say which members to train, on what, and how."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeConfig
+from mgnet_ctr.training.arguments import RunArguments
 from mgnet_ctr.training.losses import Objective
 from mgnet_ctr.trials.errors import InputError
 
@@ -28,17 +31,37 @@ class DataRecipe:
     translator: str = "none"
     back_translated: int | None = None
     """How many statements to back-translate for the joint network. None is all."""
+    nli_files: Sequence[str] = ()
+    """MultiNLI or MedNLI, to mix into a pair dataset."""
+    pairs_of_a_file: int = 11_232
+    """The size of MedNLI. Of MultiNLI the paper takes "a small part"."""
+    most_pairs: int | None = None
+    """Of each source of a pair dataset."""
 
 
 @dataclass(frozen=True)
 class MemberRecipe:
-    backbone: str
     model: dict[str, Any]
-    loss: Objective
+    backbone: str | None = None
     revision: str | None = None
+    loss: Objective = field(default_factory=Objective)
+    """With no term, the member is not trained."""
     starts_from_nli_head: bool = False
     data: DataRecipe = field(default_factory=DataRecipe)
     training: dict[str, Any] = field(default_factory=dict)
+    frozen: str = ""
+    """A regular expression for the starts of the names of weights that do not train."""
+    second_stage: "MemberRecipe | None" = None
+    """In a file, the changes to this recipe for a run that goes on from its weights."""
+    votes_on_evidence: bool = True
+    """False where an evidence head only helps the verdict head to learn."""
+    cross_validated: bool = True
+    """Whether a recipe with folds trains this member once for each."""
+    fold: int | None = None
+
+    @property
+    def stages(self) -> list["MemberRecipe"]:
+        return [stage for stage in (self, self.second_stage) if stage and stage.loss != Objective()]
 
 
 @dataclass(frozen=True)
@@ -54,22 +77,30 @@ class Recipe:
     """Save adapters and heads only, in half precision, and name the backbones instead of holding them."""
     unseen_trials: Sequence[str] = ()
     """Trials that are kept for measuring."""
+    folds: int = 0
+    trains_on_dev: bool = False
+    """Hold out dev.json, and split train.json and dev.json together into the folds. No figures are then given."""
 
 
 def recipe_names() -> list[str]:
     return sorted(file.stem for file in RECIPES.glob("*.yaml"))
 
 
-def load_recipe(name: str, backbone: str | None = None, changes: Sequence[str] = ()) -> Recipe:
+def load_recipe(run: RunArguments) -> Recipe:
     """A file describes one member, or has `members`. `based_on` starts from another recipe."""
-    described = _read(name)
+    name = Path(str(run.recipe)).stem
+    described = _read(str(run.recipe))
     shared = {key: described.pop(key) for key in list(described) if key in Recipe.__dataclass_fields__}
-    members = shared.pop("members", None) or {Path(name).stem: described}
     try:
-        recipes = {member: _member(_resolved(spec), backbone, changes) for member, spec in members.items()}
-        return Recipe(Path(name).stem, recipes, **shared)
-    except TypeError as error:
-        raise InputError(f"The recipe {name} is not valid: {error}") from None
+        members = {key: _resolved(spec) for key, spec in (shared.pop("members", None) or {name: described}).items()}
+        _replace_backbones(members, run)
+        changes = [f"data.translator={run.translator}"] * bool(run.translator) + run.set
+        for change in changes:
+            members |= _changed(members, change)
+        recipe = Recipe(name, {key: _member(spec, run.nli) for key, spec in members.items()}, **shared)
+    except (TypeError, KeyError) as error:
+        raise InputError(f"The recipe {run.recipe} is not valid: {error}") from None
+    return _in_folds(recipe, recipe.folds if run.folds is None else run.folds)
 
 
 def _read(name: str) -> dict[str, Any]:
@@ -95,17 +126,43 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _member(described: dict[str, Any], backbone: str | None, changes: Sequence[str]) -> MemberRecipe:
-    described = {key: value for key, value in described.items() if key not in Recipe.__dataclass_fields__}
-    if backbone:
-        described |= {"backbone": backbone, "revision": None}
-    for change in changes:
-        path, equals, typed = change.partition("=")
-        if not equals:
-            raise InputError(f"--set takes KEY=VALUE, such as model.lora_rank=8, not {change!r}.")
-        value = yaml.safe_load(typed)
-        for key in reversed(path.split(".")):
-            value = {key: value}
-        described = _merged(described, value)
-    parts = {"loss": Objective(**described.get("loss", {})), "data": DataRecipe(**described.get("data", {}))}
-    return MemberRecipe(**described | parts)
+def _replace_backbones(members: dict[str, dict[str, Any]], run: RunArguments) -> None:
+    """In a recipe with both kinds of member, --backbone is for the encoders."""
+    generative = [name for name, spec in members.items() if spec["model"]["model_type"] == GenerativeConfig.model_type]
+    language_model = run.generative_backbone or (run.backbone if len(generative) == len(members) else None)
+    for name, spec in members.items():
+        if spec.get("backbone") and (backbone := language_model if name in generative else run.backbone):
+            spec |= {"backbone": backbone, "revision": None}
+
+
+def _changed(members: dict[str, dict[str, Any]], change: str) -> dict[str, dict[str, Any]]:
+    """`change` is KEY=VALUE for all members, or PATTERN:KEY=VALUE for those whose names match."""
+    target, equals, typed = change.partition("=")
+    pattern, _, path = target.rpartition(":")
+    chosen = [name for name in members if fnmatch(name, pattern or "*")]
+    if not equals or not chosen:
+        raise InputError(f"--set takes KEY=VALUE or MEMBER:KEY=VALUE, such as model.lora_rank=8, not {change!r}.")
+    value = yaml.safe_load(typed)
+    for key in reversed(path.split(".")):
+        value = {key: value}
+    return {name: _merged(members[name], value) for name in chosen}
+
+
+def _member(described: dict[str, Any], nli_files: Sequence[str]) -> MemberRecipe:
+    own = {key: value for key, value in described.items() if key not in Recipe.__dataclass_fields__}
+    if later := own.pop("second_stage", None):
+        own["second_stage"] = _member(_merged(own | {"loss": {}}, later), ())
+    data = DataRecipe(**own.get("data", {}) | ({"nli_files": nli_files} if nli_files else {}))
+    return MemberRecipe(**own | {"loss": Objective(**own.get("loss") or {}), "data": data})
+
+
+def _in_folds(recipe: Recipe, folds: int) -> Recipe:
+    if folds < 0 or folds == 1:
+        raise InputError(f"--folds must be 2 or more, or 0 for none, not {folds}.")
+    members = {}
+    for name, member in recipe.members.items():
+        if folds and member.cross_validated:
+            members |= {f"{name}-fold{fold}": replace(member, fold=fold) for fold in range(folds)}
+        else:
+            members[name] = member
+    return replace(recipe, members=members, folds=folds)

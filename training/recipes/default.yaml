@@ -70,6 +70,7 @@ members:
     backbone: cross-encoder/nli-deberta-v3-small
     revision: fa2804872c3b4bd748f38c0185cc85775361e735
     starts_from_nli_head: true
+    cross_validated: false
     model:
       model_type: ctr-joint
       head_activation: gelu

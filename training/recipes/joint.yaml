@@ -4,3 +4,4 @@ model: {model_type: ctr-joint, relation_count: 2}
 data:
   translator: Helsinki-NLP/opus-mt-en-zh,Helsinki-NLP/opus-mt-zh-en
 training: {head_learning_rate: null, warmup_steps: 0.1, metric_for_best_model: accuracy}
+cross_validated: false

@@ -18,5 +18,4 @@ training:
   warmup_steps: 0.3
   eval_strategy: epoch
   save_strategy: epoch
-  load_best_model_at_end: true
   metric_for_best_model: f1

@@ -1,0 +1,73 @@
+"""What each member said of each statement, kept in a file so that any set of members can be scored without a model."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from tqdm.auto import tqdm
+
+from mgnet_ctr.modeling_mgnet.cases import prepare_case
+from mgnet_ctr.modeling_mgnet.member_running import Opinion
+from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel, with_evidence
+from mgnet_ctr.pipelines.joint_inference import ask_relations, rectify_results
+from mgnet_ctr.pipelines.results import Result, to_result
+from mgnet_ctr.statements.query import Query
+from mgnet_ctr.trials.errors import InputError
+
+STATEMENTS_AT_ONCE = 256
+
+
+class SavedOpinions:
+    """Asks `model` only what `file` does not hold, and adds that to the file."""
+
+    def __init__(self, model: EnsembleModel, file: Path) -> None:
+        self.model, self.file = model, file
+        self.saved = json.loads(file.read_bytes()) if file.exists() else {"model": model.version, "said": {}}
+        if not isinstance(self.saved, dict) or self.saved.get("model") != model.version:
+            raise InputError(f"{file} does not hold the predictions of {model.version}. Name another file.")
+
+    def results(self, voters: EnsembleModel, queries: Sequence[Query], rectify: str, binary: bool) -> list[Result]:
+        """What the pipeline would give with the votes and calibration of `voters`."""
+        self._ask(queries)
+        config = voters.config
+        results = []
+        for query in queries:
+            said = self.saved["said"][_key(query)]
+            opinions = {name: Opinion(*(None if p is None else np.array(p) for p in own)) for name, own in said.items()}
+            case = with_evidence(prepare_case(query, config.uses_arithmetic), opinions, config.evidence_weights)
+            results.append(to_result(voters.combine(case, opinions), config.calibration_for(case.domain), binary))
+        return results if rectify == "none" else rectify_results(config, queries, results, rectify, self._relate)
+
+    def _ask(self, queries: Sequence[Query]) -> None:
+        new = [query for query in queries if _key(query) not in self.saved["said"]]
+        judge = partial(self.model, asks_all=True)
+        for start in tqdm(range(0, len(new), STATEMENTS_AT_ONCE), desc="Asking every member", disable=not new):
+            for each in judge(new[start : start + STATEMENTS_AT_ONCE]):
+                self.saved["said"][_key(each.case.query)] = {
+                    name: [None if p is None else p.tolist() for p in (opinion.labels, opinion.evidence)]
+                    for name, opinion in each.opinions.items()
+                }
+            self._write()
+
+    def _relate(self, pairs: Sequence[tuple[Query, Query]]) -> list[np.ndarray]:
+        said = self.saved["said"]
+        keys = [_key(replace(first, statement=f"{first.statement}\n{second.statement}")) for first, second in pairs]
+        if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in said}:
+            relations = ask_relations(self.model, list(new.values()))
+            said |= {key: relation.tolist() for key, relation in zip(new, relations, strict=True)}
+            self._write()
+        return [np.array(said[key]) for key in keys]
+
+    def _write(self) -> None:
+        unfinished = self.file.with_name(f".{self.file.name}.part")
+        unfinished.write_text(json.dumps(self.saved), encoding="utf-8")
+        unfinished.replace(self.file)
+
+
+def _key(query: Query) -> str:
+    parts = [query.statement, query.section, [(trial.id, trial.updated) for trial in query.trials.values()]]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
