@@ -50,13 +50,13 @@ def add_criteria(section: SectionBuilder, blocks: Sequence[Block]) -> None:
                 ":" not in block.text and len(block.text.split()) <= 2 * WORDS_IN_LABEL
             )
             names_cohort = title and is_bare and not is_plain and len(block.text.split()) <= 2 * WORDS_IN_LABEL
-            cohort = _as_heading(block.text) if names_cohort else ""
+            cohort = as_heading(block.text) if names_cohort else ""
             section.add(block.text, [side], is_heading=is_plain or is_bare)
             continue
         while parents and parents[-1].depth >= block.depth:
             parents.pop()
         is_short = len(block.text.split()) <= WORDS_IN_LABEL
-        headings = [side, cohort, *(_as_heading(parent.text) for parent in parents)]
+        headings = [side, cohort, *(as_heading(parent.text) for parent in parents)]
         section.add(block.text, headings, is_heading=is_short and block.text.endswith(":"))
         if block.depth or is_short or block.text.endswith(":"):
             parents.append(block)
@@ -88,7 +88,7 @@ def _announced_side(text: str) -> str:
     return INCLUSION if ALLOWS_ENTRY.search(text) else ""
 
 
-def _as_heading(text: str) -> str:
+def as_heading(text: str) -> str:
     text = text.rstrip(": ")
     return (
         text

@@ -1,5 +1,19 @@
 """The error that a user can fix."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """A trial, statement, file, option or checkpoint that cannot be used; the message says why."""
+
+
+@contextmanager
+def reading(source: object) -> Iterator[None]:
+    """Names `source` in whatever goes wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Cannot read {source}: {error}") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {source}: {error.strerror}.") from None

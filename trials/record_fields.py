@@ -5,10 +5,12 @@ import re
 from typing import Any
 
 from mgnet_ctr.trials.errors import InputError
-from mgnet_ctr.trials.record_limits import MAX_TEXT_CHARACTERS
+from mgnet_ctr.trials.record_limits import MAX_GROUPS, MAX_LINES, MAX_TEXT_CHARACTERS, check_limit
 
 PLAIN_NUMBER = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+LARGEST_COUNT = 10**12
+LISTS_OF_GROUPS = {"armGroups", "armGroupLabels", "groups", "eventGroups", "groupIds", "denoms", "counts"}
 
 
 def parse_number(written: str) -> float | None:
@@ -21,7 +23,7 @@ def parse_number(written: str) -> float | None:
 
 def parse_count(written: str) -> int | None:
     value = parse_number(written)
-    return int(value) if value is not None and value >= 0 and value.is_integer() else None
+    return int(value) if value is not None and 0 <= value <= LARGEST_COUNT and value.is_integer() else None
 
 
 class Fields:
@@ -37,6 +39,9 @@ class Fields:
 
     def __bool__(self) -> bool:
         return bool(self._values)
+
+    def has(self, key: str) -> bool:
+        return self._values.get(key) is not None
 
     def child(self, key: str) -> "Fields":
         return Fields(self._values.get(key), self._path_of(key))
@@ -73,6 +78,8 @@ class Fields:
         items = self._values.get(key)
         if items is not None and not isinstance(items, list | tuple):
             raise _wrong_type(self._path_of(key), "a list", items)
+        limit, units = (MAX_GROUPS, "groups") if key in LISTS_OF_GROUPS else (MAX_LINES, "lines")
+        check_limit(len(items or ()), limit, self._path_of(key), units)
         return items or ()
 
     def _as_text(self, key: str, value: object) -> str:
@@ -82,7 +89,7 @@ class Fields:
             raise _wrong_type(self._path_of(key), "text", value)
         text = str(value)
         if len(text) > MAX_TEXT_CHARACTERS:
-            raise InputError(f"{self._path_of(key)} is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters.")
+            raise InputError(f"{self._path_of(key)} has more than the limit of {MAX_TEXT_CHARACTERS:,} characters.")
         # JSON can spell half a surrogate pair, which no tokenizer or output file takes.
         return text if text.isascii() else LONE_SURROGATE.sub("\ufffd", text)
 

@@ -1,8 +1,23 @@
-"""How large a trial may be. Each limit is far above the registry's largest records."""
+"""How large a trial may be. Each limit is far above real records."""
 
-MAX_FILE_BYTES = 200 * 2**20
+from mgnet_ctr.trials.errors import InputError
+
+MAX_FILE_BYTES = 100_000_000
+MAX_DOCUMENT_BYTES = 20_000_000
+"""For XML and plain text, which hold one study."""
+MAX_JSON_VALUES = 5_000_000
+"""Small values take many times their size in memory."""
 MAX_NESTING = 40
+MAX_GROUPS = 500
+"""Arms of a trial, or columns of a table."""
 MAX_LINES = 200_000
 """In each section."""
+MAX_SECTION_CHARACTERS = 50_000_000
+"""With each line's headings, which a small file can repeat many times."""
 MAX_TEXT_CHARACTERS = 100_000
 """In one field or line."""
+
+
+def check_limit(amount: int, limit: int, subject: str, units: str) -> None:
+    if amount > limit:
+        raise InputError(f"{subject} has more than the limit of {limit:,} {units}.")

@@ -1,5 +1,7 @@
 """The registry's CommonMark, as plain paragraphs."""
 
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from mgnet_ctr.trials.record_limits import MAX_NESTING
 # The registry writes only lists and escapes. With other rules on, "<5 or >9" and "2*3*4" could lose characters.
 # A list and its item are a level each, and the parser drops whatever lies below `maxNesting`.
 PARSER = MarkdownIt("zero", {"maxNesting": 2 * MAX_NESTING + 4}).enable(["list", "escape", "entity"])
+SPECIAL = re.compile(r"(?P<digits>^\d+(?=[.)]))?(?P<sign>(?(digits)[.)]|(?:^[-+*]|[\\&])))")
 
 
 class Block(NamedTuple):
@@ -29,6 +32,14 @@ def markup_blocks(markup: str) -> tuple[Block, ...]:
         lines = "".join(child.content for child in token.children or ()).split("\n")
         blocks.extend(Block(" ".join(line.split()), token.level // 2) for line in lines if line.strip())
     return tuple(blocks)
+
+
+def as_markup(blocks: Iterable[Block]) -> str:
+    """The reverse of `markup_blocks`."""
+    return "\n\n".join(
+        "  " * (block.depth - 1) + "* " * (block.depth > 0) + SPECIAL.sub(r"\g<digits>\\\g<sign>", block.text)
+        for block in blocks
+    )
 
 
 def markup_text(markup: str) -> str:

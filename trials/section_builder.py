@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from mgnet_ctr.trials.errors import InputError
-from mgnet_ctr.trials.record_limits import MAX_LINES
+from mgnet_ctr.trials.record_limits import MAX_LINES, MAX_SECTION_CHARACTERS, check_limit
 from mgnet_ctr.trials.trial import SECTIONS, Line, Section
 
 
@@ -13,13 +13,15 @@ class SectionBuilder:
         self.name = name
         self.lines: list[Line] = []
         self._rows = count()
+        self._characters = 0
 
     def add(self, text: str, headings: Iterable[str] = (), *, is_heading: bool = False, row: int | None = None) -> int:
         """Adds a line under the headings that are not empty, and returns its index."""
-        index = len(self.lines)
-        if index >= MAX_LINES:
-            raise InputError(f"{self.name} has more than the limit of {MAX_LINES:,} lines. Check a part of the record.")
-        self.lines.append(Line(self.name, index, text, tuple(filter(None, headings)), is_heading, row))
+        index, headings = len(self.lines), tuple(filter(None, headings))
+        self._characters += len(text) + sum(map(len, headings))
+        check_limit(index + 1, MAX_LINES, self.name, "lines")
+        check_limit(self._characters, MAX_SECTION_CHARACTERS, self.name, "characters")
+        self.lines.append(Line(self.name, index, text, headings, is_heading, row))
         return index
 
     def add_field(self, label: str, value: str, headings: Iterable[str] = ()) -> int | None:
@@ -37,6 +39,6 @@ def new_builders() -> dict[str, SectionBuilder]:
 def finish_sections(builders: dict[str, SectionBuilder]) -> dict[str, Section]:
     if not any(line.text for builder in builders.values() for line in builder.lines):
         raise InputError(
-            "The record has no criteria, arms, results or adverse events. Download it with all its fields."
+            "It has no criteria, arms, results or adverse events. If it was downloaded, ask for all its fields."
         )
     return {name: Section(name, tuple(builder.lines)) for name, builder in builders.items()}

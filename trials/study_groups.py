@@ -1,6 +1,7 @@
 """What the registry's result tables share: groups named by id, and counts out of a denominator."""
 
 from mgnet_ctr.trials.record_fields import Fields
+from mgnet_ctr.trials.record_limits import MAX_GROUPS, check_limit
 from mgnet_ctr.trials.registry_markup import markup_blocks
 from mgnet_ctr.trials.tables import Group
 
@@ -23,6 +24,7 @@ class GroupList:
         if group_id not in self._places:
             self._places[group_id] = len(self.groups)
             self.groups.append(Group(group_id or "Unnamed group"))
+            check_limit(len(self.groups), MAX_GROUPS, "A table", "groups")
         return self._places[group_id]
 
 

@@ -1,22 +1,105 @@
-"""Finds the trials in a file or a record."""
+"""Finds the trials in a file or a record, whatever its format."""
 
-import json
+import re
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.errors import InputError, reading
 from mgnet_ctr.trials.extract_reader import read_extract
+from mgnet_ctr.trials.json_records import json_records, record_id
+from mgnet_ctr.trials.nct_ids import nct_id
 from mgnet_ctr.trials.record_fields import Fields
+from mgnet_ctr.trials.record_limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, check_limit
 from mgnet_ctr.trials.study_reader import read_study
-from mgnet_ctr.trials.trial import Trial
+from mgnet_ctr.trials.text_decoding import codec_of
+from mgnet_ctr.trials.text_reader import read_text
+from mgnet_ctr.trials.trial import SECTIONS, Trial
+from mgnet_ctr.trials.xml_study import xml_study
+
+# Browsers and editors save a record under any name, so its first characters count as well as its ending.
+STARTS = {".json": re.compile(rb'\W*?\{\s*"'), ".xml": re.compile(rb"\W*?<(?:\?xml|clinical_study)")}
+AS_TEXT = "Save the protocol as plain text."
+ADVICE = {
+    ".zip": "Unpack it, and give a file from it, or its folder as --trials.",
+    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".ris"), "Download the study as JSON, which holds its results."),
+    **dict.fromkeys((".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm"), AS_TEXT),
+}
 
 
-def read_record(record: dict) -> Trial:
-    return read_study(Fields(record)) if "protocolSection" in record else read_extract(Fields(record))
+def read_record(record: Fields | dict[str, Any]) -> Trial:
+    record = record if isinstance(record, Fields) else Fields(record)
+    if record.child("protocolSection") or record.child("resultsSection"):
+        return read_study(record)
+    if not any(record.has(name) for name in SECTIONS):
+        raise InputError(
+            f"It is not a trial: a registry study has the key 'protocolSection', and an NLI4CT extract {list(SECTIONS)}."
+        )
+    return read_extract(record)
+
+
+def read_json_trial(content: bytes) -> Trial:
+    return read_record(_only(json_records(content)))
+
+
+def read_trial(path: Path) -> Trial:
+    """The trial in a file that holds just one."""
+    with reading(path):
+        found = _contents(path)
+        return _named(found if isinstance(found, Trial) else read_record(_only(found)), path)
 
 
 def read_file(path: Path) -> list[Trial]:
-    try:
-        data = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {error}") from error
-    return [read_record(record) for record in (data if isinstance(data, list) else data.get("studies", [data]))]
+    with reading(path):
+        found = _contents(path)
+        if isinstance(found, Trial):
+            return [_named(found, path)]
+    trials = []
+    for number, record in enumerate(found, 1):
+        with reading(f"study {number} in {path}" if len(found) > 1 else path):
+            trials.append(_named(read_record(record), path))
+    return trials
+
+
+def records_in(path: Path) -> list[Fields]:
+    found = _contents(path)
+    if isinstance(found, Trial):
+        raise InputError("It holds no registry studies. Give it as the trial itself.")
+    return found
+
+
+def _contents(path: Path) -> Trial | list[Fields]:
+    """Records are left unread, since a caller may want one of a thousand."""
+    check_limit(path.stat().st_size, MAX_FILE_BYTES, "It", "bytes")
+    if not path.is_file():
+        raise InputError("It is not a file. Name one trial's file, or give a folder as --trials and name an NCT id.")
+    ending = path.suffix.lower()
+    if ending in ADVICE:
+        raise InputError(f"Trials are read from JSON, XML and plain text, not {ending}. {ADVICE[ending]}")
+    content = path.read_bytes()
+    if not content.strip():
+        raise InputError("It is empty.")
+    ending = next((kind for kind, start in STARTS.items() if start.match(content[:1000].replace(b"\0", b""))), ending)
+    if ending == ".json":
+        return json_records(content)
+    check_limit(len(content), MAX_DOCUMENT_BYTES, "It", "bytes for XML and text")
+    if ending == ".xml":
+        return [Fields(xml_study(content))]
+    codec = codec_of(content)
+    if codec is None or "\0" in (text := content.decode(codec)):
+        raise InputError("It is not text in a known encoding. Save it as UTF-8.")
+    return read_text(text)
+
+
+def _only(records: list[Fields]) -> Fields:
+    if len(records) > 1:
+        names = ", ".join(record_id(record)[:40] or "no id" for record in records[:5]) + ", ..." * (len(records) > 5)
+        raise InputError(
+            f"It holds {len(records):,} studies ({names}), where one trial is expected. "
+            "Name one by its NCT id, and give their file as --trials (trials= in Python)."
+        )
+    return records[0]
+
+
+def _named(trial: Trial, path: Path) -> Trial:
+    return trial if trial.id else replace(trial, id=nct_id(path.stem) or path.stem)

@@ -1,0 +1,66 @@
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+TRUE = "More patients had nausea on Fictumab than on placebo."
+FALSE = "More than 20 patients in the placebo arm had pneumonia."
+
+
+def test_verdicts_come_with_their_work_and_evidence(check):
+    done = check("example", TRUE, "--section", "adverse_events", FALSE)
+    header, first, second, tally = done.out.split("\n\n")
+    assert done.status == 0
+    assert "FICTIONAL" in header and "2025-01-15" in header
+    assert first.startswith(f"1. {TRUE}\n   Entailment ")
+    assert "62/200" in first and "\n   Adverse Events" in first
+    assert second.startswith(f"2. {FALSE}\n   Contradiction ")
+    assert tally.startswith("1 entailment, 1 contradiction;")
+
+
+def test_a_terminal_gets_wrapped_lines_and_none_of_the_users_control_codes(check, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "40")
+    out = check("example", f"{TRUE} [blink]Now\x1b[2J").out
+    assert "[blink]Now\\x1b[2J" in out and "\x1b[2J" not in out
+    assert "\n   \x1b[1mFictumab than on placebo." in out
+
+
+@pytest.mark.parametrize("source", ["summary.md", "-"])
+def test_a_summary_is_checked_sentence_by_sentence(check, monkeypatch, source):
+    content = f"# Safety\n\n{TRUE} {FALSE}\n".encode("utf-16")
+    Path("summary.md").write_bytes(content)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
+    results = json.loads(check("example", "--text", source, "--json", "--html", "report.html").out)
+    assert [(each["statement"], each["label"]) for each in results] == [(TRUE, "Entailment"), (FALSE, "Contradiction")]
+    assert FALSE in Path("report.html").read_text()
+
+
+def test_two_trials_are_both_named(check, fictional_benchmark):
+    trials = ["NCT99990001", "--secondary", "NCT99990002", "--trials", fictional_benchmark / "CT json"]
+    out = check(*trials, "Both trials exclude pregnant women.").out
+    assert out.startswith("Primary: NCT99990001\nSecondary: NCT99990002\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["missing.json", TRUE], "missing.json"),
+        (["example", "word " * 300], "limit is 1,000"),
+        (["example", "--text", "paper.pdf"], "not plain text"),
+        (["example", "--text", "long.txt"], "limit of 100,000"),
+        (["example", "--text", "blank.txt"], "no sentences"),
+        (["example", TRUE, "--model", "damaged"], "damaged"),
+    ],
+)
+def test_a_mistake_gets_one_line(check, words, cause):
+    Path("paper.pdf").write_text("%PDF-1.7")
+    Path("long.txt").write_text("Long. " * 100_000)
+    Path("blank.txt").write_text("\n")
+    Path("damaged").mkdir()
+    Path("damaged/config.json").write_text("{")
+    done = check(*words)
+    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
+    assert cause in done.err
