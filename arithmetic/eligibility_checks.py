@@ -101,7 +101,9 @@ def _check(role: Role, said: list[Reference], tokens: Tokens, stance: Stance | N
         ):
             explained.update(*_SEXES.values())
             results.append(is_admitted == (stance == "admitted"))
-            finding.facts[f"{prefix}Sex"] = "both admitted" if admitted.admitted == "all" else f"{admitted.admitted} only"
+            finding.facts[f"{prefix}Sex"] = (
+                "both admitted" if admitted.admitted == "all" else f"{admitted.admitted} only"
+            )
             finding.lines.append(LineKey(role, ELIGIBILITY, admitted.line))
     unexplained = names_in(tokens) - explained
     # The condition that the trial is about says nothing more of a person.

@@ -101,7 +101,9 @@ _HEDGES = {
 }
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SHARES = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "nine": 9}
-_FRACTION = re.compile(rf"\b(?:({'|'.join(_SHARES)})[ -]({'|'.join(_PARTS)})s?|half)\b(?![ -]li[fv]e| dose| dialys| visit| cycle| week| month| day| year| line)")
+_FRACTION = re.compile(
+    rf"\b(?:({'|'.join(_SHARES)})[ -]({'|'.join(_PARTS)})s?|half)\b(?![ -]li[fv]e| dose| dialys| visit| cycle| week| month| day| year| line)"
+)
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (

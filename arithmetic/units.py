@@ -58,7 +58,17 @@ UNIT = (
 )
 """A pattern for a unit, in lower case."""
 
-_PRINTED = {"1": "", "ug": "µg", "ul": "µL", "ml": "mL", "dl": "dL", "l": "L", "mmhg": "mmHg", "uln": "x ULN", "iu": "IU"}
+_PRINTED = {
+    "1": "",
+    "ug": "µg",
+    "ul": "µL",
+    "ml": "mL",
+    "dl": "dL",
+    "l": "L",
+    "mmhg": "mmHg",
+    "uln": "x ULN",
+    "iu": "IU",
+}
 _LOCK = threading.Lock()  # Pint fills its caches as it converts.
 
 

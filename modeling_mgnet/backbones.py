@@ -14,7 +14,12 @@ from transformers import PreTrainedModel
 
 from mgnet_ctr.trials.errors import InputError
 
-LAYER_LISTS = {"bert": "encoder.layer", "roberta": "encoder.layer", "deberta-v2": "encoder.layer", "modernbert": "layers"}
+LAYER_LISTS = {
+    "bert": "encoder.layer",
+    "roberta": "encoder.layer",
+    "deberta-v2": "encoder.layer",
+    "modernbert": "layers",
+}
 """Where the encoders that can run in two parts keep their layers."""
 
 

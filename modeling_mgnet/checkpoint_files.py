@@ -44,7 +44,9 @@ def read_checkpoint(
             held = BackboneSource(str(folder.resolve() / "backbones" / key))
             sources[key] = held if backbone.get("files") else BackboneSource(backbone["name"], backbone["revision"])
     except SafetensorError as error:
-        raise InputError(f"The checkpoint {name} is damaged: {WEIGHTS} is unreadable ({error}). Get it again.") from None
+        raise InputError(
+            f"The checkpoint {name} is damaged: {WEIGHTS} is unreadable ({error}). Get it again."
+        ) from None
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"The checkpoint {name} is damaged: config.json is unreadable ({error}).") from None
     except (OSError, ValueError) as error:
@@ -60,7 +62,11 @@ def read_checkpoint(
 
 
 def write_checkpoint(
-    folder: Path, config: EnsembleConfig, weights: MemberWeights, sources: dict[str, BackboneSource], with_backbones: bool
+    folder: Path,
+    config: EnsembleConfig,
+    weights: MemberWeights,
+    sources: dict[str, BackboneSource],
+    with_backbones: bool,
 ) -> None:
     """Files are finished beside their place and then moved, config.json last, so a full disk spoils nothing."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -87,6 +87,8 @@ class TokenBiLSTM(nn.Module):
             into_line = steps - statement_lengths[group, None]
             from_line = line_tokens[(line_starts[group, None] + into_line).clamp(0, len(line_tokens) - 1)]
             tokens = torch.where(into_line < 0, statement_starts[group, None] + steps, from_line)
-            _, last = self.lstm(nn.functional.embedding(tokens, states.flatten(0, 1)), lengths[group])  # Equations 10, 11
+            _, last = self.lstm(
+                nn.functional.embedding(tokens, states.flatten(0, 1)), lengths[group]
+            )  # Equations 10, 11
             last_states.append(last)
         return self.projection(torch.cat(last_states)[order.argsort()])  # Equation 12

@@ -10,7 +10,9 @@ from mgnet_ctr.trials.trial import SECTIONS
 LINE_FEATURE_COUNT = 27
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_COHORT = re.compile(r"\b(?:cohort|arm|group|intervention)s? (1|2|one|two)\b|\b(first|second) (?:cohort|arm|group)", re.I)
+_COHORT = re.compile(
+    r"\b(?:cohort|arm|group|intervention)s? (1|2|one|two)\b|\b(first|second) (?:cohort|arm|group)", re.I
+)
 _FIRST = ("1", "one", "first")
 
 

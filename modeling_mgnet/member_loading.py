@@ -90,10 +90,14 @@ def load_own_weights(member: Member, weights: dict[str, Tensor], name: str) -> N
     faults = {
         "lacks": expected.keys() - weights.keys(),
         "has the unknown": weights.keys() - expected.keys(),
-        "has the wrong shape for": {key for key in expected.keys() & weights if expected[key].shape != weights[key].shape},
+        "has the wrong shape for": {
+            key for key in expected.keys() & weights if expected[key].shape != weights[key].shape
+        },
         "has invalid numbers in": {key for key, tensor in weights.items() if not tensor.isfinite().all()},
     }
     for fault, keys in faults.items():
         if keys:
-            raise InputError(f"The checkpoint {name} is damaged: model.safetensors {fault} {', '.join(sorted(keys)[:3])}.")
+            raise InputError(
+                f"The checkpoint {name} is damaged: model.safetensors {fault} {', '.join(sorted(keys)[:3])}."
+            )
     member.load_state_dict(weights, strict=False)

@@ -73,7 +73,11 @@ def model_card(config: EnsembleConfig) -> str:
 
 def _member_row(config: EnsembleConfig, name: str) -> str:
     member = config.members[name]
-    roles = {"verdicts": config.verdict_weights, "evidence": config.evidence_weights, "relations": [config.joint_member]}
+    roles = {
+        "verdicts": config.verdict_weights,
+        "evidence": config.evidence_weights,
+        "relations": [config.joint_member],
+    }
     gives = ", ".join(role for role, names in roles.items() if name in names)
     origin = "none"
     if backbone := config.backbones.get(member["backbone"]):

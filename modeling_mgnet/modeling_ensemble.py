@@ -132,7 +132,9 @@ class EnsembleModel(PreTrainedModel):
         for _ in self._members_by_backbone(self.config.members if self._fits_in_memory() else ()):
             pass
 
-    def forward(self, queries: Sequence[Query], batch_size: int | None = None, asks_all: bool = False) -> list[Judgement]:
+    def forward(
+        self, queries: Sequence[Query], batch_size: int | None = None, asks_all: bool = False
+    ) -> list[Judgement]:
         """Verdict members are not asked what the arithmetic has decided, unless `asks_all`."""
         config = self.config
         cases = [prepare_case(query, config.uses_arithmetic) for query in queries]

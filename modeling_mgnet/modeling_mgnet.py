@@ -31,7 +31,9 @@ class MGNetModel(Member):
         elif config.sentence_encoder == "transformer":
             self.sentence_encoder = SentenceTransformer(width, config.sentence_layers, config.head_dropout)
         if config.verdict_labels:
-            self.verdict_head = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, config.verdict_labels))
+            self.verdict_head = nn.Sequential(
+                nn.Linear(width, width), nn.GELU(), nn.Linear(width, config.verdict_labels)
+            )
         if config.finds_evidence:
             if config.token_encoder == "bilstm":
                 self.token_encoder = TokenBiLSTM(width)
@@ -92,7 +94,9 @@ class MGNetModel(Member):
                 elif self.config.token_encoder == "bilstm":
                     in_line = in_sentence & is_line[sentence_ids]
                     line_of_token = torch.where(in_line, (is_line.cumsum(0) - 1)[sentence_ids], -1)
-                    line_parts.append(self.token_encoder(states, in_sentence & ~in_line, line_of_token, int(is_line.sum())))
+                    line_parts.append(
+                        self.token_encoder(states, in_sentence & ~in_line, line_of_token, int(is_line.sum()))
+                    )
                 line_logits = self.evidence_head(self.dropout(torch.cat(line_parts, dim=-1)))  # Equation 15
                 evidence_logits = evidence_logits.masked_scatter(line_is_read, line_logits)
             return MemberOutput(logits=logits, evidence_logits=evidence_logits, features=summary)

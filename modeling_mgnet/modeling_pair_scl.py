@@ -108,7 +108,9 @@ class PairSCLModel(Member):
             by_case = line_logits.new_zeros(*present.shape, line_logits.size(1)).index_put((present,), line_logits)
             heads = (self.cross_attention.projection[0].weight, self.line_classifier.weight)
             return MemberOutput(
-                logits=(unanimous_logits if self.config.aggregation == "unanimous" else majority_logits)(by_case, present),
+                logits=(unanimous_logits if self.config.aggregation == "unanimous" else majority_logits)(
+                    by_case, present
+                ),
                 evidence_logits=states.new_full(present.shape, UNREAD).masked_scatter(present, relevance),
                 features=pairs,
                 line_logits=line_logits,

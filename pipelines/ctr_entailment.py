@@ -82,7 +82,9 @@ class CtrEntailmentPipeline(Pipeline):
         if rectify not in RECTIFY_MODES:
             raise InputError(f"Unknown rectify mode {rectify!r}. Use one of {', '.join(RECTIFY_MODES)}.")
         if rectify != "none" and not can_rectify:
-            raise InputError(f'rectify="{rectify}" needs verdicts and a joint network, and this model lacks one. Leave it out.')
+            raise InputError(
+                f'rectify="{rectify}" needs verdicts and a joint network, and this model lacks one. Leave it out.'
+            )
         batch_size = options.get("batch_size")
         if batch_size is not None and not (isinstance(batch_size, int) and batch_size > 0):
             raise InputError(f"batch_size must be a whole number from 1, not {batch_size!r}.")

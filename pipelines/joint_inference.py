@@ -50,7 +50,9 @@ def rectify_results(
     rectified = list(results)
     for premise in premises:
         own = [results[places[0]] for places in premise.places]
-        before = np.array([[result["scores"][label] for label in LABELS if label in result["scores"]] for result in own])
+        before = np.array(
+            [[result["scores"][label] for label in LABELS if label in result["scores"]] for result in own]
+        )
         found = {pair: next(relations) for pair in premise.pairs}
         if mode == "paper":
             after = rectify_as_paper(before, [pair for pair, relation in found.items() if relation[0] > 0.5])

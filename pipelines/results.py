@@ -59,5 +59,7 @@ def _evidence(judgement: Judgement, is_addressed: bool) -> list[Result]:
         key = judgement.case.lines[number]
         line = judgement.case.query.line(key)
         place = {"trial": key.trial, "section": line.section, "index": line.index}
-        evidence.append(place | {"text": line.text, "context": line.context, "score": float(judgement.evidence[number])})
+        evidence.append(
+            place | {"text": line.text, "context": line.context, "score": float(judgement.evidence[number])}
+        )
     return evidence

@@ -59,7 +59,9 @@ def fictional_extract(number):
             f"  Unit of Measure: months  {chance.randint(6, 12)}.5        (4.0 to 15.0)",
         ]
         trial["Adverse Events"] += [f"Adverse Events {cohort}:", "  Total: 20/50 (40.00%)"]
-        trial["Adverse Events"] += [f"  {e} {n}/50 ({2 * n}.00%)" for e, n in zip(EVENTS, counts[cohort - 1], strict=True)]
+        trial["Adverse Events"] += [
+            f"  {e} {n}/50 ({2 * n}.00%)" for e, n in zip(EVENTS, counts[cohort - 1], strict=True)
+        ]
     return trial, counts[0][0], drugs[0]
 
 
@@ -75,7 +77,12 @@ def fictional_benchmark(tmp_path_factory):
         (folder / "CT json" / f"{name}.json").write_text(json.dumps(trial))
         statements = [
             ("Adverse Events", "Entailment", f"{nausea} patients in cohort 1 of the primary trial had nausea.", [0, 2]),
-            ("Adverse Events", "Contradiction", f"{nausea + 9} patients in cohort 1 of the primary trial had nausea.", [0, 2]),
+            (
+                "Adverse Events",
+                "Contradiction",
+                f"{nausea + 9} patients in cohort 1 of the primary trial had nausea.",
+                [0, 2],
+            ),
             ("Eligibility", "Entailment", f"Patients who have had {drug} cannot join the primary trial.", [3, 5]),
             ("Eligibility", "Contradiction", f"Patients who have had {drug} can join the primary trial.", [3, 5]),
         ]
@@ -83,7 +90,11 @@ def fictional_benchmark(tmp_path_factory):
             row = {"Type": "Single", "Section_id": section, "Primary_id": name, "Statement": statement, "Label": label}
             row["Primary_evidence_index"] = evidence
             if number % 4 == 1 and section == "Eligibility":
-                row |= {"Type": "Comparison", "Secondary_id": f"NCT9999{number - 1:04}", "Secondary_evidence_index": [3]}
+                row |= {
+                    "Type": "Comparison",
+                    "Secondary_id": f"NCT9999{number - 1:04}",
+                    "Secondary_evidence_index": [3],
+                }
             splits["train" if number < 10 else "dev"][f"{name}-{place}"] = row
     for split, rows in splits.items():
         (folder / f"{split}.json").write_text(json.dumps(rows))
@@ -134,7 +145,9 @@ def new_member(tiny_backbone):
         from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone
         from mgnet_ctr.modeling_mgnet.member_types import member_config
 
-        return load_backbone(BackboneSource(tiny_backbone(kind)), member_config({"model_type": model_type}), torch.float32)
+        return load_backbone(
+            BackboneSource(tiny_backbone(kind)), member_config({"model_type": model_type}), torch.float32
+        )
 
     def build(kind="bert", model_type="mgnet", **settings):
         import torch
@@ -156,7 +169,9 @@ def cases(fictional_examples):
     """Both sections, with one trial and with two."""
     from mgnet_ctr.modeling_mgnet.cases import prepare_case
 
-    chosen = [example for example in fictional_examples if example.id.endswith(("0000-0", "0000-2", "0001-1", "0001-3"))]
+    chosen = [
+        example for example in fictional_examples if example.id.endswith(("0000-0", "0000-2", "0001-1", "0001-3"))
+    ]
     return [prepare_case(example.query, uses_arithmetic=True) for example in chosen]
 
 

@@ -25,7 +25,9 @@ def family(member: str) -> str:
 
 def without(model: EnsembleModel, votes: str, left_out: str) -> EnsembleModel:
     config = copy.deepcopy(model.config)
-    setattr(config, votes, {name: weight for name, weight in getattr(config, votes).items() if family(name) != left_out})
+    setattr(
+        config, votes, {name: weight for name, weight in getattr(config, votes).items() if family(name) != left_out}
+    )
     return EnsembleModel(config)
 
 
@@ -33,7 +35,9 @@ def ablate(command_line: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m mgnet_ctr.training.ablate", description=__doc__)
     parser.add_argument("model", help="A saved ensemble.")
     parser.add_argument("gold", type=Path, help="A labelled file that no member was trained on.")
-    parser.add_argument("--predictions", required=True, type=Path, help="Written on the first run, and read on later ones.")
+    parser.add_argument(
+        "--predictions", required=True, type=Path, help="Written on the first run, and read on later ones."
+    )
     parser.add_argument("--trials", help="A folder in which NCT ids are looked up first.")
     args = parser.parse_args(command_line)
     examples = labelled_examples(args.gold, args.trials)

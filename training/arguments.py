@@ -20,8 +20,12 @@ class RunArguments:
     recipe: str | None = _option(None, "A recipe's name, or the path of your own YAML file.")
     init_from: str | None = _option(None, "Instead of a recipe: a saved ensemble to fine-tune, or the word shipped.")
     backbone: str | None = _option(None, "A Hub id or folder that replaces the recipe's backbones.")
-    generative_backbone: str | None = _option(None, "The same for the language model of a recipe that has encoders too.")
-    data: str | None = _option(None, "NLI4CT's folder or archive, or your labelled file. Left out, NLI4CT is downloaded.")
+    generative_backbone: str | None = _option(
+        None, "The same for the language model of a recipe that has encoders too."
+    )
+    data: str | None = _option(
+        None, "NLI4CT's folder or archive, or your labelled file. Left out, NLI4CT is downloaded."
+    )
     trials: str | None = _option(None, "A folder in which NCT ids are looked up first.")
     translator: str | None = _option(None, "Back-translation: one instructed model, THERE,BACK for two, or none.")
     nli: list[str] = _option([], "MultiNLI or MedNLI files, in JSON Lines, for the EvidenceSCL and PairSCL recipes.")
@@ -37,7 +41,9 @@ class CtrTrainingArguments(TrainingArguments):
     backbone_dropout: float | None = _option(None, "Replaces the backbone's dropout. 0 is much faster on a CPU.")
     bfloat16_backbone: bool = _option(False, "Keep a frozen backbone in bfloat16 where the processor is fast at it.")
     batches_like_lengths: bool = _option(False, "Batch statements of like length, and keep opposed pairs together.")
-    keeps_best: int = _option(1, "How many checkpoints become members, by --metric_for_best_model. Without it, the last.")
+    keeps_best: int = _option(
+        1, "How many checkpoints become members, by --metric_for_best_model. Without it, the last."
+    )
     stops_within: float = _option(0.0, "Stop once the training and held-out losses differ by less than this.")
 
 

@@ -38,10 +38,14 @@ def _translate(texts: list[str], name: str, device: torch.device) -> list[str]:
         tokenizer = AutoTokenizer.from_pretrained(name)
         model = AutoModelForSeq2SeqLM.from_pretrained(name).to(device)
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot load the translator {name}: {error}\nName another with --translator, or none.") from None
+        raise InputError(
+            f"Cannot load the translator {name}: {error}\nName another with --translator, or none."
+        ) from None
     translations = []
     for start in tqdm(range(0, len(texts), BATCH_SIZE), desc="Translating"):
         batch = tokenizer(texts[start : start + BATCH_SIZE], padding=True, return_tensors="pt").to(device)
-        output = model.generate(**batch, max_new_tokens=batch["input_ids"].size(1) * 3 // 2, do_sample=False, num_beams=1)
+        output = model.generate(
+            **batch, max_new_tokens=batch["input_ids"].size(1) * 3 // 2, do_sample=False, num_beams=1
+        )
         translations += tokenizer.batch_decode(output, skip_special_tokens=True)
     return translations

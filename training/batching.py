@@ -23,7 +23,11 @@ def lesson_rows(member: Member, lessons: Sequence[Lesson]) -> list[Features]:
     pairs: dict[str, int] = {}
     return [
         member.encode(lesson.case)
-        | {"label": lesson.label, "line_labels": lesson.evidence_labels, "pair": pairs.setdefault(lesson.pair, len(pairs))}
+        | {
+            "label": lesson.label,
+            "line_labels": lesson.evidence_labels,
+            "pair": pairs.setdefault(lesson.pair, len(pairs)),
+        }
         for lesson in lessons
     ]
 

@@ -37,14 +37,21 @@ ADAPTER_RATE, BACKBONE_RATE = 1e-4, 1e-5
 
 def fine_tune(run: RunArguments, args: CtrTrainingArguments, command_line: Sequence[str]) -> None:
     if run.recipe or run.backbone or run.set or run.folds:
-        raise InputError("--init_from takes its members from the checkpoint: leave out --recipe, --backbone, --set and --folds.")
+        raise InputError(
+            "--init_from takes its members from the checkpoint: leave out --recipe, --backbone, --set and --folds."
+        )
     if run.data is None:
         raise InputError("--init_from needs your labelled statements as --data.")
     name = str(files("mgnet_ctr") / SHIPPED if run.init_from == SHIPPED else run.init_from)
     if Path(name).resolve() == Path(args.output_dir).resolve():
         raise InputError("--output_dir would overwrite the model of --init_from. Choose another.")
     start = EnsembleModel.from_pretrained(name).to(args.device)
-    recipe = Recipe(f"{start.config.card.get('recipe', 'ensemble')}-tuned", {}, HELD_OUT, uses_arithmetic=start.config.uses_arithmetic)
+    recipe = Recipe(
+        f"{start.config.card.get('recipe', 'ensemble')}-tuned",
+        {},
+        HELD_OUT,
+        uses_arithmetic=start.config.uses_arithmetic,
+    )
     with args.main_process_first():
         corpus = load_corpus(run, recipe)
     recipe = replace(recipe, members=_members(start, corpus, run.only))
@@ -85,7 +92,9 @@ def _members(start: EnsembleModel, corpus: Corpus, only: Sequence[str]) -> dict[
         training = SCHEDULE | {"learning_rate": ADAPTER_RATE if config.lora_rank else BACKBONE_RATE}
         members[name] = MemberRecipe(config.settings(), source.name, source.revision, loss, training=training)
     if unknown := set(only) - members.keys():
-        raise InputError(f"--only {', '.join(sorted(unknown))}: this data can train {', '.join(members) or 'no member'}.")
+        raise InputError(
+            f"--only {', '.join(sorted(unknown))}: this data can train {', '.join(members) or 'no member'}."
+        )
     if not members:
         raise InputError("This model's members learn from evidence, and no statement in --data has evidence indexes.")
     return {name: members[name] for name in only or members}

@@ -63,7 +63,9 @@ def fit_combination(model: EnsembleModel, judged: Judged) -> None:
         if model.gives_verdicts:
             calibration = _fit_verdicts(calibration, own, config.verdict_weights)
             config.calibration[domain] = asdict(calibration)
-            calibration = replace(calibration, review_below=_fit_review(recombined(model, own), UNFLAGGED_ACCURACY[domain]))
+            calibration = replace(
+                calibration, review_below=_fit_review(recombined(model, own), UNFLAGGED_ACCURACY[domain])
+            )
         config.calibration[domain] = asdict(calibration)
     model.__dict__.pop("version", None)
 
@@ -136,7 +138,9 @@ def _fit_evidence(calibration: Calibration, judged: Judged, beta: float) -> Cali
         return calibration
 
     def f_score(threshold: float) -> float:
-        return float((1 + beta**2) * (gold & (scores > threshold)).sum() / (beta**2 * gold.sum() + (scores > threshold).sum()))
+        return float(
+            (1 + beta**2) * (gold & (scores > threshold)).sum() / (beta**2 * gold.sum() + (scores > threshold).sum())
+        )
 
     # Neighbouring thresholds are averaged, so that one lucky line does not pick the threshold.
     best = max(np.arange(0.1, 0.91, 0.02), key=lambda middle: sum(f_score(middle + step) for step in (-0.04, 0, 0.04)))

@@ -55,7 +55,9 @@ def statement_lessons(
     return train, lessons_from(held_out, config, uses_arithmetic, finder)
 
 
-def lessons_from(examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool, finder: EnsembleModel | None = None) -> list[Lesson]:
+def lessons_from(
+    examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool, finder: EnsembleModel | None = None
+) -> list[Lesson]:
     lessons = []
     for example in examples:
         pair = pair_key(example)

@@ -43,7 +43,9 @@ class LowerCache:
         computed: dict[str, Tensor] = {}
         for numbers in tqdm(batches, desc="Frozen layers", disable=not batches):
             batch = Member.collate(member, [sequences[number] for number in numbers])
-            states = member.lower_states(**{key: batch[key].to(member.device) for key in BACKBONE_INPUTS if key in batch})
+            states = member.lower_states(
+                **{key: batch[key].to(member.device) for key in BACKBONE_INPUTS if key in batch}
+            )
             for number, row in zip(numbers, states.cpu(), strict=True):
                 computed[keys[number]] = row[: len(sequences[number]["input_ids"][0])].clone()
             if len(computed) >= SEQUENCES_IN_A_FILE or numbers is batches[-1]:

@@ -50,7 +50,10 @@ class MemberTrainer(Trainer):
     def prediction_step(self, model: nn.Module, inputs: dict[str, Any], *unused: Any, **also_unused: Any) -> Any:
         inputs = self._prepare_inputs(inputs)
         loss, output = self.compute_loss(model, inputs, return_outputs=True)
-        heads = {"labels": output.get("line_logits", output.get("logits")), "evidence_labels": output.get("evidence_logits")}
+        heads = {
+            "labels": output.get("line_logits", output.get("logits")),
+            "evidence_labels": output.get("evidence_logits"),
+        }
         logits = {target: head.float() for target, head in heads.items() if head is not None}
         return loss, logits, {target: inputs[target] for target in logits}
 

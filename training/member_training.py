@@ -148,4 +148,6 @@ def _claim(
         return
     earlier = json.loads(file.read_text(encoding="utf-8"))
     if changed := [key for key, value in json.loads(json.dumps(settings)).items() if earlier.get(key) != value]:
-        raise InputError(f"{folder} holds a run with other {', '.join(changed)}. Choose another --output_dir, or delete it.")
+        raise InputError(
+            f"{folder} holds a run with other {', '.join(changed)}. Choose another --output_dir, or delete it."
+        )

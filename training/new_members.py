@@ -23,7 +23,9 @@ def new_member(recipe: MemberRecipe, dtype: torch.dtype) -> tuple[Member, Backbo
     if kind.needs_training:
         _check_heads(recipe, config)
     if kind.needs_backbone != bool(recipe.backbone) or (recipe.stages and not kind.needs_backbone):
-        raise InputError(f"{config.model_type} takes {'a backbone' if kind.needs_backbone else 'no backbone and no loss'}.")
+        raise InputError(
+            f"{config.model_type} takes {'a backbone' if kind.needs_backbone else 'no backbone and no loss'}."
+        )
     if not recipe.backbone:
         return kind(config), None
     source = BackboneSource(recipe.backbone, recipe.revision)

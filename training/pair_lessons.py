@@ -54,7 +54,11 @@ def _nli_pairs(file: Path, line_labels: int) -> Iterator[Lesson]:
     try:
         with file.open("rb") as lines:
             for number, row in enumerate(json.loads(line) for line in lines if line.strip()):
-                fields = ("sentence1", "sentence2", "gold_label") if "sentence1" in row else ("premise", "hypothesis", "label")
+                fields = (
+                    ("sentence1", "sentence2", "gold_label")
+                    if "sentence1" in row
+                    else ("premise", "hypothesis", "label")
+                )
                 premise, hypothesis, given = (row[field] for field in fields)
                 if given not in NO_MAJORITY:
                     label = NLI_LABELS[given]
@@ -64,7 +68,9 @@ def _nli_pairs(file: Path, line_labels: int) -> Iterator[Lesson]:
                     evidence = frozenset(() if label == NEUTRAL else (key,))
                     yield Lesson(case, min(label, line_labels - 1), evidence, f"{file} {number}")
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"Cannot read {file} as JSON Lines of sentence1, sentence2 and gold_label: {error!r}") from None
+        raise InputError(
+            f"Cannot read {file} as JSON Lines of sentence1, sentence2 and gold_label: {error!r}"
+        ) from None
 
 
 def _balanced(lessons: list[Lesson], most: int | None, chance: random.Random) -> list[Lesson]:

@@ -26,7 +26,9 @@ def relation_lessons(
 ) -> tuple[list[Lesson], list[Lesson]]:
     """Lessons to train on, and held-out ones."""
     chance = random.Random(seed)
-    translated = corpus.train[: data.back_translated] + corpus.held_out[: data.back_translated and data.back_translated // 8]
+    translated = (
+        corpus.train[: data.back_translated] + corpus.held_out[: data.back_translated and data.back_translated // 8]
+    )
     statements = [example.query.statement for example in translated]
     paraphrases = {} if data.translator == "none" else back_translate(statements, data.translator, device)
 
@@ -53,7 +55,9 @@ def _opposed(examples: Sequence[Example]) -> list[Related]:
     for example in examples:
         premises.setdefault(pair_key(example), []).append(example)
     pairs = [pair for pair in premises.values() if sorted(each.label for each in pair) == [CONTRADICTION, ENTAILMENT]]
-    return [(first.query, second.query.statement, "exclusive") for pair in pairs for first, second in (pair, pair[::-1])]
+    return [
+        (first.query, second.query.statement, "exclusive") for pair in pairs for first, second in (pair, pair[::-1])
+    ]
 
 
 def _paraphrased(examples: Sequence[Example], paraphrases: dict[str, str]) -> list[Related]:

@@ -35,7 +35,9 @@ def written_examples(files: Iterable[str], library: TrialLibrary, limit: int | N
         known = lines[row["trial"]]
         if known.keys() >= set(row["evidence"]):
             evidence = frozenset(known[fingerprint] for fingerprint in row["evidence"])
-            examples.append(Example(f"written/{row['trial']}-{row['pair'] or number}/{number}", query, row["label"], evidence))
+            examples.append(
+                Example(f"written/{row['trial']}-{row['pair'] or number}/{number}", query, row["label"], evidence)
+            )
     if changed := len(rows[:limit]) - len(examples):
         logger.warning("Left out %d written statements whose evidence has changed in the registry.", changed)
     return examples

@@ -25,7 +25,9 @@ def test_equations_16_and_17_use_the_whole_words(new_member, tiny_backbone, case
             inputs = tokenizer(prompt(case), text_target=word, return_tensors="pt")
             loss = model(**inputs).loss
             torch.testing.assert_close(output.logits[row, column], -loss * inputs["labels"].size(1))
-            torch.testing.assert_close(sequence_loss(output.logits[[row]], output.label_lengths, torch.tensor([column])), loss)
+            torch.testing.assert_close(
+                sequence_loss(output.logits[[row]], output.label_lengths, torch.tensor([column])), loss
+            )
 
 
 @pytest.mark.parametrize("words", [["no", "yes"], ["contradiction", "entailment", "not addressed at all"]])
@@ -59,6 +61,8 @@ def test_untrained_flan_t5_keeps_its_own_probabilities_through_a_save(fictional_
     train([*arguments, "--data", str(fictional_benchmark), "--output_dir", str(tmp_path), "--use_cpu"])
     (judgement,) = pipeline("ctr-entailment", model=tmp_path).model([cases[0].query])
     model, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(FLAN), AutoTokenizer.from_pretrained(FLAN)
-    batches = [tokenizer(prompt(cases[0]), text_target=word, return_tensors="pt") for word in ("contradiction", "entailment")]
+    batches = [
+        tokenizer(prompt(cases[0]), text_target=word, return_tensors="pt") for word in ("contradiction", "entailment")
+    ]
     expected = torch.tensor([-model(**batch).loss.item() * batch["labels"].size(1) for batch in batches]).softmax(0)
     assert judgement.opinions["scifive"].labels == pytest.approx(expected.numpy(), abs=1e-4)

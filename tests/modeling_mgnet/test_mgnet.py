@@ -30,7 +30,9 @@ def run(member, cases):
     ("kind", "levels"), [("bert", levels) for levels in LEVELS] + [(kind, LEVELS[0]) for kind in ENCODERS[1:]]
 )
 def test_a_batch_gives_equations_3_to_15(new_member, cases, kind, levels, max_length):
-    member = new_member(kind, sentence_encoder=levels[0], token_encoder=levels[1], max_length=max_length, truncates=True)
+    member = new_member(
+        kind, sentence_encoder=levels[0], token_encoder=levels[1], max_length=max_length, truncates=True
+    )
     output = run(member, cases)
     for row, case in enumerate(cases):
         verdict, evidence = literal_mgnet(member, case)
@@ -62,7 +64,10 @@ def test_separate_trials_do_not_see_each_other(new_member, cases):
 
 @pytest.mark.parametrize("kind", ENCODERS)
 def test_members_that_share_frozen_layers_answer_as_they_do_alone(new_member, cases, kind):
-    members = {name: new_member(kind, lora_rank=2, frozen_layers=2, sentence_encoder=name) for name in ("bilstm", "transformer")}
+    members = {
+        name: new_member(kind, lora_rank=2, frozen_layers=2, sentence_encoder=name)
+        for name in ("bilstm", "transformer")
+    }
     first, second = (member.backbone.get_input_embeddings().weight for member in members.values())
     assert first.data_ptr() == second.data_ptr()
     features = [members["bilstm"].encode(case) for case in cases]
@@ -77,7 +82,9 @@ def test_fused_deberta_attention_equals_the_librarys(new_member, tiny_backbone, 
     mask = torch.arange(300) < torch.tensor([[300], [41]])
     expected = AutoModel.from_pretrained(tiny_backbone("deberta"))(ids, mask.long()).last_hidden_state
     with torch.set_grad_enabled(with_gradient):
-        torch.testing.assert_close(new_member("deberta").token_states(ids, mask.long())[mask], expected[mask], atol=1e-4, rtol=0)
+        torch.testing.assert_close(
+            new_member("deberta").token_states(ids, mask.long())[mask], expected[mask], atol=1e-4, rtol=0
+        )
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta"])

@@ -23,9 +23,13 @@ def literal_pair(member, line, statement):
 def test_a_batch_gives_equation_1_for_each_pair(new_member, cases, kind):
     member = new_member(kind, "ctr-evidencescl")
     output = member(**member.collate([member.encode(case) for case in cases]))
-    pairs = [literal_pair(member, case.query.line(key).text, case.query.statement) for case in cases for key in case.lines]
+    pairs = [
+        literal_pair(member, case.query.line(key).text, case.query.statement) for case in cases for key in case.lines
+    ]
     torch.testing.assert_close(output.features, torch.stack(pairs), atol=1e-4, rtol=0)
-    is_evidence = torch.cat([row[: len(case.lines)] > 0 for row, case in zip(output.evidence_logits, cases, strict=True)])
+    is_evidence = torch.cat(
+        [row[: len(case.lines)] > 0 for row, case in zip(output.evidence_logits, cases, strict=True)]
+    )
     assert torch.equal(is_evidence, output.line_logits.argmax(dim=1) != NEUTRAL)
 
 
@@ -41,4 +45,7 @@ def test_a_batch_gives_equation_1_for_each_pair(new_member, cases, kind):
 def test_line_verdicts_become_the_statements(lines, unanimous, majority):
     logits = 3.0 * torch.eye(3)[[*lines, TRUE, TRUE]][None]
     present = torch.arange(len(lines) + 2)[None] < len(lines)
-    assert (unanimous_logits(logits, present).argmax(), majority_logits(logits, present).argmax()) == (unanimous, majority)
+    assert (unanimous_logits(logits, present).argmax(), majority_logits(logits, present).argmax()) == (
+        unanimous,
+        majority,
+    )

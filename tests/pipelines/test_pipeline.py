@@ -28,7 +28,9 @@ def assert_same(results, expected):
     for result, other in zip(results, expected, strict=True):
         assert result["label"] == other["label"]
         assert result["scores"] == pytest.approx(other["scores"], abs=1e-4)
-        assert {(e["trial"], e["index"]) for e in result["evidence"]} == {(e["trial"], e["index"]) for e in other["evidence"]}
+        assert {(e["trial"], e["index"]) for e in result["evidence"]} == {
+            (e["trial"], e["index"]) for e in other["evidence"]
+        }
 
 
 def test_results_are_plain_and_consistent(check, rows):
@@ -49,7 +51,11 @@ def test_evidence_indexes_count_as_nli4ct_does(check, rows, fictional_benchmark)
 
 def test_every_kind_of_collection_gives_the_same_list(check, rows):
     expected = check(rows[:8])
-    for inputs in (tuple(rows[:8]), iter(rows[:8]), Dataset.from_list([{"Secondary_id": None} | row for row in rows[:8]])):
+    for inputs in (
+        tuple(rows[:8]),
+        iter(rows[:8]),
+        Dataset.from_list([{"Secondary_id": None} | row for row in rows[:8]]),
+    ):
         assert check(inputs) == expected
     assert check([]) == []
 

@@ -75,4 +75,6 @@ def test_results_do_not_depend_on_order_and_few_pairs_are_compared(fictional_exa
     after = rectified(range(12))
     assert [after[number] for number in in_order] == rectified(in_order)
     changed = [each for each in after if each["rectified"]]
-    assert changed and all(list(each["scores"]).index(each["label"]) == FALSE and each["needs_review"] for each in changed)
+    assert changed and all(
+        list(each["scores"]).index(each["label"]) == FALSE and each["needs_review"] for each in changed
+    )

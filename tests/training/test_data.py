@@ -81,6 +81,8 @@ def test_written_statements_find_their_lines_and_avoid_the_measured_trials(share
     library = TrialLibrary(shared / "registry" / "v2")
     train, held_out = (written_examples(files, library) for files in (FOR_TRAINING, HELD_OUT))
     assert len(train) + len(held_out) == sum(len(file.read_text().splitlines()) for file in WRITTEN.glob("*.jsonl"))
-    measured = {json.loads(line)["trial"] for line in (shared / "registry" / "statements.jsonl").read_text().splitlines()}
+    measured = {
+        json.loads(line)["trial"] for line in (shared / "registry" / "statements.jsonl").read_text().splitlines()
+    }
     trained, fitted = ({each.query.primary.id for each in part} for part in (train, held_out))
     assert not trained & fitted and not (trained | fitted) & measured

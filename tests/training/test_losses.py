@@ -37,7 +37,9 @@ def test_a_batch_without_positives_has_no_loss_and_no_gradient(loss, size):
 
 
 def test_equation_22_counts_only_lines_that_were_read():
-    output = MemberOutput(logits=torch.tensor([[0.2, 0.8]]).log(), evidence_logits=torch.tensor([[0.0, math.log(3), UNREAD, 5.0]]))
+    output = MemberOutput(
+        logits=torch.tensor([[0.2, 0.8]]).log(), evidence_logits=torch.tensor([[0.0, math.log(3), UNREAD, 5.0]])
+    )
     targets = {"labels": torch.tensor([1]), "evidence_labels": torch.tensor([[1, 0, 1, IGNORED]])}
     expected = -math.log(0.8) - 0.01 * (math.log(0.5) + math.log(0.25)) / 2
     assert Objective(verdict=1, evidence=0.01)(output, targets, lambda rows: rows).item() == pytest.approx(expected)

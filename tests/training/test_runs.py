@@ -28,7 +28,9 @@ def test_a_killed_run_ends_with_the_weights_of_one_left_alone(command_line, tmp_
     schedule = [*ADAPTERS, "--max_steps", 30, "--save_strategy", "steps", "--save_steps", 3, "--eval_strategy", "no"]
     schedule += ["--batches_like_lengths", "--learning_rate", 1e-2]
     killed = command_line("m-512-bi-bi-mul", tmp_path / "killed", *schedule)
-    with subprocess.Popen([sys.executable, "-m", "mgnet_ctr.training.run", *killed], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "mgnet_ctr.training.run", *killed], stdout=subprocess.DEVNULL
+    ) as process:
         while not list(tmp_path.glob("killed/**/checkpoint-9")):
             assert process.poll() is None
             time.sleep(0.005)
@@ -85,27 +87,52 @@ def test_any_folders_assemble_into_one_fitted_ensemble(command_line, fictional_b
     for recipe in recipes:
         train(command_line(recipe, tmp_path / recipe))
     folders = [str(tmp_path / recipe) for recipe in recipes]
-    assemble_and_fit([*folders, "--data", str(fictional_benchmark / "dev.json"), "--held_out", "1", "--output_dir", str(tmp_path / "all")])
+    assemble_and_fit(
+        [
+            *folders,
+            "--data",
+            str(fictional_benchmark / "dev.json"),
+            "--held_out",
+            "1",
+            "--output_dir",
+            str(tmp_path / "all"),
+        ]
+    )
     for folder in folders:
         shutil.rmtree(folder)
     check = pipeline("ctr-entailment", model=tmp_path / "all")
     votes = check.model.config.verdict_weights
     assert sum(votes.values()) == pytest.approx(1) and votes["cls"] != votes["tfidf"]
-    assert all(each["label"] and each["evidence"] for each in check([e.query for e in fictional_examples[:4]], rectify="paper"))
+    assert all(
+        each["label"] and each["evidence"] for each in check([e.query for e in fictional_examples[:4]], rectify="paper")
+    )
     assert "rank-bm25" in (tmp_path / "all" / "requirements.txt").read_text()
 
 
-def test_init_from_tunes_the_verdict_member_and_keeps_the_rest(tiny_checkpoint, fictional_benchmark, fictional_examples, tmp_path, capsys):
+def test_init_from_tunes_the_verdict_member_and_keeps_the_rest(
+    tiny_checkpoint, fictional_benchmark, fictional_examples, tmp_path, capsys
+):
     with (tmp_path / "mine.csv").open("w", newline="") as file:
         rows = [(each.query.primary.id, each.query.statement, each.label.lower()) for each in fictional_examples[:24]]
         csv.writer(file, delimiter=";").writerows([("Trial", "Statement", "Label"), *rows])
-    arguments = ["--init_from", str(tiny_checkpoint), "--data", str(tmp_path / "mine.csv"), "--use_cpu", "--max_steps", "3"]
+    arguments = [
+        "--init_from",
+        str(tiny_checkpoint),
+        "--data",
+        str(tmp_path / "mine.csv"),
+        "--use_cpu",
+        "--max_steps",
+        "3",
+    ]
     arguments += ["--trials", str(fictional_benchmark / "CT json")]
     train([*arguments, "--output_dir", str(tmp_path / "tuned")])
     printed = capsys.readouterr().out
     assert "Before" in printed and "After" in printed
     old, new = (EnsembleModel.from_pretrained(folder) for folder in (tiny_checkpoint, tmp_path / "tuned"))
-    moved = {name: max((w.float() - new.weights[name][key]).abs().max() for key, w in own.items()) for name, own in old.weights.items()}
+    moved = {
+        name: max((w.float() - new.weights[name][key]).abs().max() for key, w in own.items())
+        for name, own in old.weights.items()
+    }
     assert {name for name, distance in moved.items() if distance} == {"verdict"}
     assert moved["verdict"] < 1e-2
     assert new.config.calibration["benchmark"] == old.config.calibration["benchmark"]

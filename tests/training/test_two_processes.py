@@ -13,7 +13,14 @@ from mgnet_ctr.training.recipe_files import recipe_names
 from mgnet_ctr.training.run import train
 
 EXTRA = {"default": ["--set", "data.written=false"], "thifly": ["--folds", 2, "--max_steps", 1]}
-EVIDENCE_ONLY = ("bm25", "m-512-tf-bi", "m-512-bi-bi", "m-512-bi-max", "m-512-bi-bi-no-token", "m-512-bi-bi-no-sentence")
+EVIDENCE_ONLY = (
+    "bm25",
+    "m-512-tf-bi",
+    "m-512-bi-bi",
+    "m-512-bi-max",
+    "m-512-bi-bi-no-token",
+    "m-512-bi-bi-no-sentence",
+)
 VERDICT_ONLY = ("tfidf", "cls", "scifive", "prompted", "m-512-tf-bi-cl")
 CONTRASTED = ("m-512-bi-bi-mul", "m-512-tf-bi-cl")
 # With plain descent at rate 1 and no dropout, the change in the weights is the gradient.
@@ -27,7 +34,10 @@ ONE_STEP = [
 def runs(launch, command_line, tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs")
     lines = [command_line(name, folder / name, *EXTRA.get(name, ())) for name in recipe_names()]
-    lines += [command_line(name, folder / f"step-{name}", *ONE_STEP, "--per_device_train_batch_size", 4) for name in CONTRASTED]
+    lines += [
+        command_line(name, folder / f"step-{name}", *ONE_STEP, "--per_device_train_batch_size", 4)
+        for name in CONTRASTED
+    ]
     done = launch(Path(__file__).with_name("several_runs.py"), json.dumps(lines))
     assert done.stdout.count("processes: 2") == 2
     return folder
@@ -67,13 +77,22 @@ def test_two_processes_give_the_gradient_of_one(runs, command_line, tmp_path, re
 
 def test_thifly_keeps_the_tasks_members_apart_and_gives_no_dev_figure(runs):
     config = EnsembleModel.from_pretrained(runs / "thifly").config
-    assert (len(config.verdict_weights), len(config.evidence_weights), config.joint_member) == (4 * 2, 3 * 2 + 3, "joint")
+    assert (len(config.verdict_weights), len(config.evidence_weights), config.joint_member) == (
+        4 * 2,
+        3 * 2 + 3,
+        "joint",
+    )
     assert not config.verdict_weights.keys() & config.evidence_weights.keys()
     assert config.card["figures"] == []
 
 
 def test_leaving_members_out_needs_only_the_saved_predictions(runs, fictional_benchmark, tmp_path, capsys, monkeypatch):
-    arguments = [str(runs / "thifly"), str(fictional_benchmark / "dev.json"), "--predictions", str(tmp_path / "said.json")]
+    arguments = [
+        str(runs / "thifly"),
+        str(fictional_benchmark / "dev.json"),
+        "--predictions",
+        str(tmp_path / "said.json"),
+    ]
     ablate(arguments)
     tables = capsys.readouterr().out
     assert (tables.count("| without scifive |"), tables.count("| without m-512-bi-max |")) == (2, 1)

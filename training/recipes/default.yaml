@@ -92,4 +92,4 @@ members:
       learning_rate: 6.0e-4
       head_learning_rate: 2.0e-4
       per_device_train_batch_size: 16
-      num_train_epochs: 2
+      num_train_epochs: 1
