@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bs4 import UnicodeDammit
-
 from mgnet_ctr.statements.fields import canonical_fields, field_name, is_blank, read_query, squeezed
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.statements.sheets import Record, read_delimited, read_workbook
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
+from mgnet_ctr.trials.text_decoding import decoded
 
 MAX_FILE_BYTES = 200_000_000
 BENCHMARK_FOLDER = "CT json"
@@ -72,11 +71,6 @@ def read_rows(path: str | Path) -> Iterator[Row]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if not number:
         raise InputError(f"{path} has no statements.")
-
-
-def decoded(content: bytes) -> str:
-    """Spreadsheets and editors save text as UTF-8, Windows-1252, or UTF-16 with a byte order mark."""
-    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def _read_records(path: Path) -> Iterator[Record]:

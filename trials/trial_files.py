@@ -12,7 +12,7 @@ from mgnet_ctr.trials.nct_ids import nct_id
 from mgnet_ctr.trials.record_fields import Fields
 from mgnet_ctr.trials.record_limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, check_limit
 from mgnet_ctr.trials.study_reader import read_study
-from mgnet_ctr.trials.text_decoding import codec_of
+from mgnet_ctr.trials.text_decoding import decoded
 from mgnet_ctr.trials.text_reader import read_text
 from mgnet_ctr.trials.trial import SECTIONS, Trial
 from mgnet_ctr.trials.xml_study import xml_study
@@ -85,8 +85,7 @@ def _contents(path: Path) -> Trial | list[Fields]:
     check_limit(len(content), MAX_DOCUMENT_BYTES, "It", "bytes for XML and text")
     if ending == ".xml":
         return [Fields(xml_study(content))]
-    codec = codec_of(content)
-    if codec is None or "\0" in (text := content.decode(codec)):
+    if "\0" in (text := decoded(content)):
         raise InputError("It is not text in a known encoding. Save it as UTF-8.")
     return read_text(text)
 
