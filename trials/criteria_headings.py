@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from mgnet_ctr.trials.registry_markup import Block
 from mgnet_ctr.trials.section_builder import SectionBuilder
+from mgnet_ctr.trials.typed_lists import MARKER
 
 INCLUSION = "Inclusion Criteria"
 EXCLUSION = "Exclusion Criteria"
@@ -28,6 +29,7 @@ ABOUT_PEOPLE = re.compile(
 )
 BARS_ENTRY = re.compile(r"\b(?:excluded|ineligible|not (?:be )?eligible)\b", re.IGNORECASE)
 ALLOWS_ENTRY = re.compile(r"\beligible\b.*\ball\b", re.IGNORECASE)
+CHAINED = re.compile(r"; or,?$")
 PDQ_TITLE = re.compile(r"(DISEASE CHARACTERISTICS|PATIENT CHARACTERISTICS|PRIOR CONCURRENT THERAPY)\W*")
 PLAIN_TITLE = re.compile(
     r"[\W\d]*(?:(?:key|main|major) )?(?:(?:in|ex)clusions?|ineligibility)(?: criteria)?\W*", re.IGNORECASE
@@ -40,7 +42,7 @@ def add_criteria(section: SectionBuilder, blocks: Sequence[Block]) -> None:
     titled = set(titles)
     side = cohort = ""
     parents: list[Block] = []
-    for block, title in zip(blocks, titles, strict=True):
+    for place, (block, title) in enumerate(zip(blocks, titles, strict=True)):
         # "Patients are excluded if:" also opens sub-lists, so it counts only where no title does its job.
         announced = _announced_side(block.text)
         if title or (announced not in titled and announced):
@@ -55,11 +57,21 @@ def add_criteria(section: SectionBuilder, blocks: Sequence[Block]) -> None:
             continue
         while parents and parents[-1].depth >= block.depth:
             parents.pop()
+        if parents and not parents[-1].depth and _follows_alternatives(blocks, place):
+            parents.pop()
         is_short = len(block.text.split()) <= WORDS_IN_LABEL
         headings = [side, cohort, *(as_heading(parent.text) for parent in parents)]
         section.add(block.text, headings, is_heading=is_short and block.text.endswith(":"))
-        if block.depth or is_short or block.text.endswith(":"):
+        # A marker that the registry has left in the text shows an item whose depth is not known.
+        if block.text.endswith(":") or ((block.depth or is_short) and not MARKER.match(block.text)):
             parents.append(block)
+
+
+def _follows_alternatives(blocks: Sequence[Block], place: int) -> bool:
+    """A paragraph's "a; or", "b; or", "c" may run on into the other criteria, with nothing to mark its end."""
+    before = blocks[max(0, place - 3) : place]
+    chained = [bool(CHAINED.search(block.text[-10:])) for block in before if block.depth == blocks[place].depth]
+    return chained == [True, True, False]
 
 
 def _titled_side(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from mgnet_ctr.trials.errors import InputError
@@ -9,20 +10,21 @@ from mgnet_ctr.trials.record_fields import Fields
 from mgnet_ctr.trials.record_limits import MAX_FILE_BYTES, MAX_JSON_VALUES, MAX_NESTING, check_limit
 from mgnet_ctr.trials.study_reader import study_id
 
+CONTAINERS = (dict, list)
 TOO_DEEP = f"It is nested deeper than the limit of {MAX_NESTING} levels."
 
 
-def as_json(record: Mapping[Any, Any]) -> bytes:
-    """Equal records give equal bytes."""
+def as_json(record: Mapping[Any, Any]) -> str:
+    """Equal records give equal text."""
     try:
-        return json.dumps(record, sort_keys=True, default=_plain).encode()
+        return json.dumps(record, sort_keys=True, default=_plain)
     except RecursionError:
         raise InputError(TOO_DEEP) from None
     except (TypeError, ValueError) as error:
         raise InputError(f"It is not like JSON, whose keys are text ({error}).") from None
 
 
-def json_records(content: bytes) -> list[Fields]:
+def json_records(content: str) -> list[Fields]:
     data = _parse(content)
     if isinstance(data, dict) and data.get("studies") is not None:
         records = Fields(data).children("studies")
@@ -39,32 +41,30 @@ def record_id(record: Fields) -> str:
     return study_id(record) or record.text("Clinical Trial ID")
 
 
-def _parse(content: bytes) -> object:
+def _parse(content: str) -> object:
     check_limit(len(content), MAX_FILE_BYTES, "It", "bytes")
-    check_limit(sum(map(content.count, (b",", b"{", b"["))), MAX_JSON_VALUES, "It", "values")
+    check_limit(sum(map(content.count, ",{[")), MAX_JSON_VALUES, "It", "values")
     try:
-        data = json.loads(content, object_pairs_hook=_without_repeats)
+        data = json.loads(content, object_pairs_hook=_without_repeats, parse_constant=lambda _: None)
     except RecursionError:
         raise InputError(TOO_DEEP) from None
-    except UnicodeDecodeError as error:
-        raise InputError(f"Byte {error.start:,} is not valid in its encoding. Save it as UTF-8.") from None
     except InputError:
         raise
     except ValueError as error:
         raise InputError(f"It is not valid JSON ({error}). Correct it, or download it again.") from None
-    level = [data] if isinstance(data, dict | list) else []
+    level = [data] if isinstance(data, CONTAINERS) else []
     for _ in range(MAX_NESTING):
-        inside = (value for each in level for value in (each.values() if isinstance(each, dict) else each))
-        level = [value for value in inside if isinstance(value, dict | list)]
+        inside = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in level)
+        level = [value for value in inside if isinstance(value, CONTAINERS)]
     if level:
         raise InputError(TOO_DEEP)
     return data
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    values: dict[str, object] = {}
-    for key, value in pairs:
-        if values.setdefault(key, value) is not value and values[key] != value:
+    values = dict(pairs)
+    for key, value in pairs if len(values) < len(pairs) else ():
+        if values[key] != value:
             raise InputError(f"The key {key[:40]!r} is given twice in one object, with different values. Remove one.")
     return values
 

@@ -40,7 +40,7 @@ class TrialLibrary:
         if isinstance(reference, Mapping):
             with reading("the record given as a dict"):
                 content = as_json(reference)
-                return self._memory.get(hashlib.sha256(content).digest(), lambda: read_json_trial(content))
+                return self._memory.get(hashlib.sha256(content.encode()).digest(), lambda: read_json_trial(content))
         if not isinstance(reference, str | os.PathLike):
             raise InputError(f"A trial must be {REFERENCES}, not {type(reference).__name__}.")
         if isinstance(reference, str) and (name := nct_id(reference)):

@@ -5,12 +5,17 @@ import re
 from typing import Any
 
 from mgnet_ctr.trials.errors import InputError
-from mgnet_ctr.trials.record_limits import MAX_GROUPS, MAX_LINES, MAX_TEXT_CHARACTERS, check_limit
+from mgnet_ctr.trials.record_limits import MAX_GROUPS, MAX_LINES, MAX_OUTCOMES, MAX_TEXT_CHARACTERS, check_limit
 
 PLAIN_NUMBER = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 LARGEST_COUNT = 10**12
-LISTS_OF_GROUPS = {"armGroups", "armGroupLabels", "groups", "eventGroups", "groupIds", "denoms", "counts"}
+SCALARS = (str, int, float)
+LISTS_OF_GROUPS = ("armGroups", "armGroupLabels", "groups", "eventGroups", "groupIds", "denoms", "counts")
+LIST_LIMITS = {
+    **dict.fromkeys(LISTS_OF_GROUPS, (MAX_GROUPS, "groups")),
+    **dict.fromkeys(("outcomeMeasures", "measures", "periods"), (MAX_OUTCOMES, "tables")),
+}
 
 
 def parse_number(written: str) -> float | None:
@@ -59,7 +64,7 @@ class Fields:
 
     def text(self, key: str) -> str:
         """Text on one line."""
-        return " ".join(self.raw(key).split())
+        return " ".join(self.raw(key).split()) if key in self._values else ""
 
     def texts(self, key: str) -> list[str]:
         return [" ".join(item.split()) for item in self.raw_list(key) if item.strip()]
@@ -72,20 +77,21 @@ class Fields:
         return parse_number(self.text(key))
 
     def count(self, key: str) -> int | None:
-        return parse_count(self.text(key))
+        value = self._values.get(key)
+        return value if type(value) is int and 0 <= value <= LARGEST_COUNT else parse_count(self.text(key))
 
     def _list(self, key: str) -> list[object] | tuple[object, ...]:
         items = self._values.get(key)
         if items is not None and not isinstance(items, list | tuple):
             raise _wrong_type(self._path_of(key), "a list", items)
-        limit, units = (MAX_GROUPS, "groups") if key in LISTS_OF_GROUPS else (MAX_LINES, "lines")
+        limit, units = LIST_LIMITS.get(key, (MAX_LINES, "entries"))
         check_limit(len(items or ()), limit, self._path_of(key), units)
         return items or ()
 
     def _as_text(self, key: str, value: object) -> str:
         if value is None:
             return ""
-        if not isinstance(value, str | int | float):
+        if not isinstance(value, SCALARS):
             raise _wrong_type(self._path_of(key), "text", value)
         text = str(value)
         if len(text) > MAX_TEXT_CHARACTERS:

@@ -7,9 +7,12 @@ MAX_DOCUMENT_BYTES = 20_000_000
 """For XML and plain text, which hold one study."""
 MAX_JSON_VALUES = 5_000_000
 """Small values take many times their size in memory."""
+MAX_XML_TAGS = 1_000_000
 MAX_NESTING = 40
 MAX_GROUPS = 500
 """Arms of a trial, or columns of a table."""
+MAX_OUTCOMES = 5_000
+"""Or baseline measures, or periods of the participant flow."""
 MAX_LINES = 200_000
 """In each section."""
 MAX_SECTION_CHARACTERS = 50_000_000

@@ -3,7 +3,7 @@
 import logging
 import os
 import time
-from email.utils import mktime_tz, parsedate_tz
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse, IncompleteRead
 from typing import Any, NamedTuple
@@ -130,5 +130,7 @@ def _seconds_asked(retry_after: str) -> float:
     """Retry-After holds a number of seconds or a date."""
     if retry_after.strip().isdecimal():
         return float(retry_after)
-    date = parsedate_tz(retry_after)
-    return mktime_tz(date) - time.time() if date else 0
+    try:
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0

@@ -13,6 +13,7 @@ from mgnet_ctr.trials.record_limits import MAX_NESTING
 # The registry writes only lists and escapes. With other rules on, "<5 or >9" and "2*3*4" could lose characters.
 # A list and its item are a level each, and the parser drops whatever lies below `maxNesting`.
 PARSER = MarkdownIt("zero", {"maxNesting": 2 * MAX_NESTING + 4}).enable(["list", "escape", "entity"])
+PLAIN_PARAGRAPH = re.compile(r"[A-Za-z][^\\&\r\n\0]*")
 SPECIAL = re.compile(r"(?P<digits>^\d+(?=[.)]))?(?P<sign>(?(digits)[.)]|(?:^[-+*]|[\\&])))")
 
 
@@ -25,6 +26,8 @@ class Block(NamedTuple):
 @lru_cache(maxsize=256)  # Every outcome repeats its groups' descriptions.
 def markup_blocks(markup: str) -> tuple[Block, ...]:
     """Each paragraph and list item, without its marker and escapes."""
+    if PLAIN_PARAGRAPH.fullmatch(markup):  # Most fields; the parser takes many times as long.
+        return (Block(" ".join(markup.split())),)
     blocks: list[Block] = []
     for token in PARSER.parse(markup):
         if token.level // 2 > MAX_NESTING:
@@ -44,4 +47,4 @@ def as_markup(blocks: Iterable[Block]) -> str:
 
 def markup_text(markup: str) -> str:
     """The whole text on one line."""
-    return " ".join(block.text for block in markup_blocks(markup))
+    return markup and " ".join(block.text for block in markup_blocks(markup))

@@ -4,9 +4,10 @@ from typing import Literal
 
 from mgnet_ctr.trials.criteria_headings import add_criteria
 from mgnet_ctr.trials.record_fields import Fields, parse_number
-from mgnet_ctr.trials.registry_markup import markup_blocks, markup_text
+from mgnet_ctr.trials.registry_markup import Block, markup_blocks, markup_text
 from mgnet_ctr.trials.section_builder import SectionBuilder
 from mgnet_ctr.trials.tables import AgeLimit, SexLimit
+from mgnet_ctr.trials.typed_lists import MARKER
 
 DAYS = 365.25
 UNITS_IN_YEAR = {"year": 1, "month": 12, "week": DAYS / 7, "day": DAYS, "hour": DAYS * 24, "minute": DAYS * 24 * 60}
@@ -26,8 +27,14 @@ def add_eligibility(
     section.add_field("Accepts healthy volunteers", YES_OR_NO.get(module.words("healthyVolunteers"), ""))
     section.add_field("Conditions studied", "; ".join(protocol.child("conditionsModule").texts("conditions")))
     section.add_field("Study population", markup_text(module.raw("studyPopulation")))
-    add_criteria(section, markup_blocks(module.raw("eligibilityCriteria")))
+    add_criteria(section, [_as_item(block) for block in markup_blocks(module.raw("eligibilityCriteria"))])
     return minimum_age, maximum_age, sex
+
+
+def _as_item(block: Block) -> Block:
+    """The registry leaves a list of one item, or one with unusual bullets, as paragraphs."""
+    marker = MARKER.match(block.text) if not block.depth and block.text.startswith(("-", "•")) else None
+    return Block(block.text[marker.end() :], 1) if marker else block
 
 
 def _add_age(section: SectionBuilder, label: str, written: str) -> AgeLimit | None:

@@ -10,7 +10,8 @@ class GroupList:
     """The columns of one table."""
 
     def __init__(self, groups: list[Fields]) -> None:
-        self._places = {group.text("id"): place for place, group in enumerate(groups)}
+        self.ids = [group.text("id") for group in groups]
+        self._places = {group_id: place for place, group_id in enumerate(self.ids)}
         self.groups = [
             Group(
                 group.text("title") or group.text("id") or f"Group {place}",

@@ -11,6 +11,7 @@ from mgnet_ctr.trials.tables import Analysis, Measurement, OutcomeRow
 
 PEOPLE = re.compile(r"(?:(?:number|count) of )?(?:participant|subject|patient)s?", re.IGNORECASE)
 P_VALUE = re.compile(r"(?:p ?)?(?P<relation>[<>]=?|[≤≥=])? ?(?P<number>.*)", re.IGNORECASE)
+SIZES_IN_LABEL = re.compile(r"\bn ?= ?\d{1,9}(?: ?, ?(?:n ?= ?)?\d{1,9})*(?= ?(?:[):;]|$|, [^\W\d]))", re.IGNORECASE)
 RELATIONS = {None: "=", "≤": "<=", "≥": ">="}
 HYPOTHESES = ("superiority", "non inferiority", "equivalence", "non inferiority or equivalence")
 ANALYSIS_NOTES = (
@@ -39,7 +40,7 @@ def count_text(count: int, total: int | None, units: str) -> str:
 def add_values(
     section: SectionBuilder, measure: Fields, columns: GroupList, headings: Sequence[str], module: Fields
 ) -> Iterator[OutcomeRow]:
-    """A class's denominators come before the measure's, and those before the module's."""
+    """A row's denominators come before the measure's, and those before the module's."""
     units = (measure.text("denomUnitsSelected") or measure.text("typeUnitsAnalyzed") or "participants").lower()
     overall = _denominators(module, units) | _denominators(measure, units)
     statistic, unit, dispersion = measure.words("paramType"), measure.text("unitOfMeasure"), dispersion_of(measure)
@@ -48,14 +49,16 @@ def add_values(
     )
     prefix = "" if statistic in ("", "number") or counts_units else f"{statistic} "
     for measured_class in measure.children("classes"):
-        denominators = overall | _denominators(measured_class, units)
+        own = _denominators(measured_class, units)
         for category in measured_class.children("categories"):
             label = ", ".join(filter(None, (measured_class.text("title"), category.text("title"))))
+            denominators = overall | (own or _denominators_in_label(label, columns.ids, overall))
             row, measurements = section.new_row(), []
             for cell in category.children("measurements"):
                 group_id, written = cell.text("groupId"), cell.text("value") or "NA"
                 group, analysed = columns.place(group_id), denominators.get(group_id)
-                spread = _spread_text(dispersion, cell.text("spread"), cell.text("lowerLimit"), cell.text("upperLimit"))
+                figures = _dispersion_figures(cell, dispersion)
+                spread = _spread_text(dispersion, *figures)
                 count = parse_count(written) if counts_units and not spread else None
                 if count is not None and analysed and count <= analysed:
                     text = count_text(count, analysed, units)
@@ -64,7 +67,7 @@ def add_values(
                     text += "" if analysed is None else f", {analysed} {units} analysed"
                 text = with_notes(f"{label}: {text}" if label else text, cell, "comment")
                 line = section.add(text, [*headings, columns.groups[group].title], row=row)
-                limits = cell.number("spread"), cell.number("lowerLimit"), cell.number("upperLimit")
+                limits = map(parse_number, figures)
                 measurements.append(Measurement(group, written, parse_number(written), line, analysed, *limits))
             if measurements:
                 yield OutcomeRow(label, tuple(measurements))
@@ -112,9 +115,26 @@ def _denominators(holder: Fields, units: str) -> dict[str, int | None]:
     }
 
 
+def _denominators_in_label(label: str, group_ids: list[str], overall: dict[str, int | None]) -> dict[str, int | None]:
+    """Older records have no field for a row's denominators, and give one for each group as "Week 4 (n=18, 20)"."""
+    found = SIZES_IN_LABEL.findall(label)
+    sizes = [int(size) for size in re.findall(r"\d+", found[0])] if len(found) == 1 else []
+    if len(sizes) != len(group_ids):
+        return {}
+    given = list(zip(group_ids, sizes, strict=True))
+    return dict(given) if all(size <= (overall.get(group_id) or 0) for group_id, size in given) else {}
+
+
+def _dispersion_figures(cell: Fields, dispersion: str) -> tuple[str, str, str]:
+    """Spread, lower and upper limit. Only those that the dispersion calls for count: cells keep stale ones."""
+    if "range" in dispersion or "confidence" in dispersion:
+        return "", cell.text("lowerLimit"), cell.text("upperLimit")
+    return "" if dispersion in ("", "na") else cell.text("spread"), "", ""
+
+
 def _spread_text(name: str, spread: str, lower: str = "", upper: str = "") -> str:
     if lower or upper:
-        return f" ({name or 'range'} {lower or 'NA'} to {upper or 'NA'})"
+        return f" ({name} {lower or 'NA'} to {upper or 'NA'})"
     return f" ({name or 'spread'} {spread})" if spread else ""
 
 

@@ -18,7 +18,7 @@ from mgnet_ctr.trials.trial import SECTIONS, Trial
 from mgnet_ctr.trials.xml_study import xml_study
 
 # Browsers and editors save a record under any name, so its first characters count as well as its ending.
-STARTS = {".json": re.compile(rb'\W*?\{\s*"'), ".xml": re.compile(rb"\W*?<(?:\?xml|clinical_study)")}
+STARTS = {".json": re.compile(r'\W*?\{\s*"'), ".xml": re.compile(r"\W*?<(?:\?xml|clinical_study)")}
 AS_TEXT = "Save the protocol as plain text."
 ADVICE = {
     ".zip": "Unpack it, and give a file from it, or its folder as --trials.",
@@ -38,7 +38,7 @@ def read_record(record: Fields | dict[str, Any]) -> Trial:
     return read_extract(record)
 
 
-def read_json_trial(content: bytes) -> Trial:
+def read_json_trial(content: str) -> Trial:
     return read_record(_only(json_records(content)))
 
 
@@ -76,18 +76,18 @@ def _contents(path: Path) -> Trial | list[Fields]:
     ending = path.suffix.lower()
     if ending in ADVICE:
         raise InputError(f"Trials are read from JSON, XML and plain text, not {ending}. {ADVICE[ending]}")
-    content = path.read_bytes()
+    content = decoded(path.read_bytes())
     if not content.strip():
         raise InputError("It is empty.")
-    ending = next((kind for kind, start in STARTS.items() if start.match(content[:1000].replace(b"\0", b""))), ending)
+    if "\0" in content:
+        raise InputError("It is not text in a known encoding. Save it as UTF-8.")
+    ending = next((kind for kind, start in STARTS.items() if start.match(content[:1000])), ending)
     if ending == ".json":
         return json_records(content)
-    check_limit(len(content), MAX_DOCUMENT_BYTES, "It", "bytes for XML and text")
+    check_limit(path.stat().st_size, MAX_DOCUMENT_BYTES, "It", "bytes for XML and text")
     if ending == ".xml":
         return [Fields(xml_study(content))]
-    if "\0" in (text := decoded(content)):
-        raise InputError("It is not text in a known encoding. Save it as UTF-8.")
-    return read_text(text)
+    return read_text(content)
 
 
 def _only(records: list[Fields]) -> Fields:

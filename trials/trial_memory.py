@@ -10,16 +10,18 @@ from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.registry_client import FAILURE_SECONDS
 from mgnet_ctr.trials.trial import Trial
 
-KEPT_LINES = 200_000
-"""About 400 registry records of the usual size."""
+KEPT_BYTES = 100_000_000
+"""About 500 registry records of the usual size."""
+BYTES_IN_LINE = 400
+"""Beside its text: the line, its headings and its place in the tables."""
 KEPT_FAILURES = 10_000
 
 
 class TrialMemory:
     """Holds the most recently used trials, and finds older ones for as long as a caller holds them."""
 
-    def __init__(self, kept_lines: int = KEPT_LINES) -> None:
-        self._room = kept_lines
+    def __init__(self, kept_bytes: int = KEPT_BYTES) -> None:
+        self._room = kept_bytes
         self._recent: OrderedDict[Hashable, Trial] = OrderedDict()
         self._alive: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()
         self._failures: OrderedDict[Hashable, tuple[float, str]] = OrderedDict()
@@ -61,4 +63,4 @@ class TrialMemory:
 
 
 def _size(trial: Trial) -> int:
-    return sum(len(section.lines) for section in trial.sections.values())
+    return sum(BYTES_IN_LINE + len(line.text) for line in trial.lines())

@@ -13,7 +13,7 @@ HEALTHY_VOLUNTEERS = {"Accepts Healthy Volunteers": True, "Yes": True, "No": Fal
 DESIGN_PART = re.compile(r"(?:^|, )([A-Z][A-Za-z ]{0,30}): ")
 
 
-def xml_study(content: bytes) -> dict[str, Any]:
+def xml_study(content: str) -> dict[str, Any]:
     study = parse_xml(content)
     if study.tag != "clinical_study":
         raise InputError(f"Its root is <{study.tag[:40]}>, where a registry record has <clinical_study>.")

@@ -2,30 +2,29 @@
 
 import re
 from collections.abc import Iterator
-from io import BytesIO
+from io import StringIO
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from mgnet_ctr.trials.errors import InputError
-from mgnet_ctr.trials.record_limits import MAX_NESTING, MAX_TEXT_CHARACTERS, check_limit
+from mgnet_ctr.trials.record_limits import MAX_NESTING, MAX_TEXT_CHARACTERS, MAX_XML_TAGS, check_limit
 from mgnet_ctr.trials.registry_markup import Block, as_markup
 from mgnet_ctr.trials.typed_lists import list_blocks
 
 
-def parse_xml(content: bytes) -> Element:
+def parse_xml(content: str) -> Element:
+    check_limit(content.count("<"), MAX_XML_TAGS, "It", "tags")
     depth = 0
     try:
-        for event, element in iterparse(BytesIO(content), events=("start", "end")):
+        for event, element in iterparse(StringIO(content.lstrip()), events=("start", "end")):
             depth += 1 if event == "start" else -1
             check_limit(depth, MAX_NESTING, "Its nesting", "levels")
             check_limit(len(element.text or ""), MAX_TEXT_CHARACTERS, "An element", "characters")
     except DefusedXmlException:
         raise InputError("It declares XML entities, which are not expanded. Download the record again.") from None
-    except InputError:
-        raise
-    except (ParseError, LookupError, ValueError) as error:  # The last two for a declared encoding.
+    except ParseError as error:
         raise InputError(f"It is not valid XML ({error}). Correct it, or download it again.") from None
     return element
 
