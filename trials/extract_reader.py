@@ -36,7 +36,7 @@ class Cohort(NamedTuple):
 
 def read_extract(record: Fields) -> Trial:
     builders = new_builders()
-    texts = {name: [line.strip() for line in record.raw_list(name)] for name in SECTIONS}
+    texts = {name: [line.replace("\xa0", " ").strip() for line in record.raw_list(name)] for name in SECTIONS}
     add_criteria(builders[ELIGIBILITY], [Block(text) for text in texts[ELIGIBILITY]])
     tables = Tables(
         arms=tuple(_add_arms(builders[INTERVENTION], texts[INTERVENTION])),

@@ -1,5 +1,7 @@
 """Reads a study in the shape of the registry's API, version 2."""
 
+import re
+
 from mgnet_ctr.trials.record_fields import Fields
 from mgnet_ctr.trials.section_builder import finish_sections, new_builders
 from mgnet_ctr.trials.study_arms import add_arms
@@ -8,6 +10,8 @@ from mgnet_ctr.trials.study_events import add_events
 from mgnet_ctr.trials.study_results import add_enrolment, add_results
 from mgnet_ctr.trials.tables import Tables
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, INTERVENTION, RESULTS, Trial
+
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def study_id(study: Fields) -> str:
@@ -24,10 +28,11 @@ def read_study(study: Fields) -> Trial:
     result_groups = [*(group for outcome in outcomes for group in outcome.groups), *events.groups]
     arms = add_arms(builders[INTERVENTION], protocol, result_groups)
     identification = protocol.child("identificationModule")
+    date = DATE.match(protocol.child("statusModule").child("lastUpdatePostDateStruct").text("date"))
     return Trial(
         study_id(study),
         finish_sections(builders),
         Tables(arms, outcomes, events, enrolment, minimum_age, maximum_age, sex),
         title=identification.text("briefTitle") or identification.text("officialTitle"),
-        updated=protocol.child("statusModule").child("lastUpdatePostDateStruct").text("date") or None,
+        updated=date[0] if date else None,
     )

@@ -33,7 +33,7 @@ def read_record(record: Fields | dict[str, Any]) -> Trial:
         return read_study(record)
     if not any(record.has(name) for name in SECTIONS):
         raise InputError(
-            f"It is not a trial: a registry study has the key 'protocolSection', and an NLI4CT extract {list(SECTIONS)}."
+            f"It is not a trial: a registry study has the key 'protocolSection', an NLI4CT extract {list(SECTIONS)}."
         )
     return read_extract(record)
 
@@ -80,7 +80,7 @@ def _contents(path: Path) -> Trial | list[Fields]:
     if not content.strip():
         raise InputError("It is empty.")
     if "\0" in content:
-        raise InputError("It is not text in a known encoding. Save it as UTF-8.")
+        raise InputError("It holds NUL characters: it is binary, or in an unusual encoding. Save it as UTF-8.")
     ending = next((kind for kind, start in STARTS.items() if start.match(content[:1000])), ending)
     if ending == ".json":
         return json_records(content)
