@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mgnet_ctr.arithmetic.claims import Statistic
-from mgnet_ctr.arithmetic.figures import Finding, agreed, all_of, shorten
+from mgnet_ctr.arithmetic.figures import Finding, agreed, all_of, judged, shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.linking import Link, links_of
 from mgnet_ctr.arithmetic.quantities import Quantity, written
 from mgnet_ctr.arithmetic.table_checks import rows_only
-from mgnet_ctr.arithmetic.tokens import keys_of, of_kind
+from mgnet_ctr.arithmetic.tokens import keys_of, of_kind, texts_of
 from mgnet_ctr.statements.query import LineKey, Query
 from mgnet_ctr.trials.tables import Analysis, Outcome
 from mgnet_ctr.trials.trial import RESULTS
@@ -32,11 +32,22 @@ def check_statistic(claim: Statistic, query: Query) -> Finding:
     if is_exact and (fitting := [result for result in results if result[0]]):
         shown, holds = fitting[0], True
     _, link, outcome, analysis = shown
-    if holds is None or link.match.unexplained or link.match.is_fallback:
-        holds = None
-    else:
-        holds = holds != claim.is_negated
-    return Finding(holds, _described(outcome, analysis), [LineKey(link.role, RESULTS, analysis.line)])
+    holds = None if holds is None or link.match.is_fallback else holds != claim.is_negated
+    unchecked = texts_of(link.words, link.match.unexplained)
+    return Finding(
+        None if link.match.unexplained else holds,
+        _described(outcome, analysis),
+        [LineKey(link.role, RESULTS, analysis.line)],
+        judged(_step(claim, holds != claim.is_negated), holds) if len(unchecked) < 3 else "",
+        unchecked=unchecked,
+    )
+
+
+def _step(claim: Statistic, fits: bool) -> str:
+    if claim.quantity is None:
+        return f"the result is {'' if fits else 'not '}significant"
+    name = {Kind.P_VALUE: "p", Kind.RATIO: "the ratio"}.get(claim.kind, "the interval")
+    return f"{name} {claim.quantity.predicate(fits)}"
 
 
 def _analyses(link: Link) -> Iterator[tuple[Link, Outcome, Analysis]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mgnet_ctr.arithmetic.figures import shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.tokens import Token, Tokens, keys_of, names_in, says, tokenise
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, keys_of, names_in, says, tokenise
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.trials.tables import Arm, Group
 from mgnet_ctr.trials.trial import INTERVENTION, Trial
@@ -64,7 +64,7 @@ class ArmIndex:
         drugs = frozenset().union(*(names_in(tokenise(name)) for arm in arms for name in arm.interventions))
         for place, title in self._titles.items():
             tokens = tokenise(self.groups[place].description)
-            keys = {token.key for token in tokens if token.key in drugs or _is_dose(token)} | title
+            keys = {token.key for token in tokens if token.key in drugs or is_dose(token)} | title
             if arm := self._protocol_arm(place):
                 keys.update(*map(_title_keys, (arm.group.title, *arm.interventions, *self._other_names(arm))))
                 keys |= _CONTROL if re.search("comparator|no intervention", arm.kind.lower()) else set()
@@ -173,7 +173,3 @@ class ArmIndex:
             marked = [place for place in places if keys_of(self.groups[place].title) & _ALONE]
             return tuple(marked or [min(places, key=lambda place: len(self._titles[place]))])
         return tuple(places)
-
-
-def _is_dose(token: Token) -> bool:
-    return token.quantity is not None and token.quantity.unit.split("/")[0] in ("mg", "ug", "g", "iu", "gy")

@@ -1,5 +1,6 @@
 """Checks the numbers in a statement against its trials' tables."""
 
+import math
 from collections.abc import Sequence
 
 from mgnet_ctr.arithmetic.analysis_checks import check_statistic
@@ -7,8 +8,9 @@ from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value, read_claims
 from mgnet_ctr.arithmetic.clauses import read_clauses, without_asides
 from mgnet_ctr.arithmetic.comparison_checks import check_comparison, check_extreme
+from mgnet_ctr.arithmetic.dose_checks import check_doses
 from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility, speaks_of_entry
-from mgnet_ctr.arithmetic.figures import Finding, all_of, shorten
+from mgnet_ctr.arithmetic.figures import DISAGREES, Finding, all_of, shorten
 from mgnet_ctr.arithmetic.table_checks import check_value, rows_only
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.statements.query import Query
@@ -16,6 +18,7 @@ from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION
 
 MOST_WORDS = 45
 """Undecided facts go in front of a model's premise, so they must be short."""
+MOST_UNCHECKED = 4
 MOST_CLAUSES = 12
 
 
@@ -24,7 +27,18 @@ def calculate(query: Query) -> Calculation | None:
     sentences = without_asides(query.statement)
     if query.section == ELIGIBILITY or (query.section is None and speaks_of_entry(sentences)):
         return _conclude(check_eligibility(sentences, query))
-    return _conclude(_check_tables(sentences, query) if query.section != INTERVENTION else [])
+    doses = check_doses(sentences, query) if query.section in (None, INTERVENTION) else []
+    if query.section == INTERVENTION or any(finding.holds is not None for finding in doses):
+        return _conclude(doses)
+    tables = _check_tables(sentences, query)
+    return _conclude(min(tables, doses, key=_doubt))
+
+
+def _doubt(findings: Sequence[Finding]) -> float:
+    """Ranks the findings of different sections."""
+    if not any(finding.facts for finding in findings):
+        return math.inf
+    return sum(len(finding.unchecked) + (not finding.work) for finding in findings)
 
 
 def _check_tables(sentences: Sequence[str], query: Query) -> list[Finding]:
@@ -51,20 +65,28 @@ def _conclude(findings: Sequence[Finding]) -> Calculation | None:
         findings = [finding for finding in findings if finding.holds is False][:1]
     facts: dict[str, str] = {}
     notes: dict[str, str] = {}
+    # A step that goes against the statement matters most, so it comes first.
+    findings = sorted(findings, key=lambda finding: not finding.work.endswith(DISAGREES))
     for finding in findings:
         for label, fact in finding.facts.items():
             if len(fact) > len(facts.get(label, "")):
                 facts[label], notes[label] = fact, finding.notes.get(label, "")
-    work = list(dict.fromkeys(finding.work for finding in findings if finding.work))
-    if not facts and not work:
+    if not facts:
         return None
+    work = list(dict.fromkeys(finding.work for finding in findings if finding.work))
     lines = tuple(dict.fromkeys(line for finding in findings for line in finding.lines))
     if holds is not None:
         return Calculation(holds, _text(facts, {}, work), lines)
-    # What does not fit is left out: first the notes, then the later rows, then the later steps.
-    while len(_text(facts, notes, work).split()) > MOST_WORDS and (notes or len(facts) > 1 or work):
-        _ = notes.popitem() if notes else facts.popitem() if len(facts) > 1 else work.pop()
-    return Calculation(None, shorten(_text(facts, notes, work), MOST_WORDS), lines)
+    work = work[: 1 if work and work[0].endswith(DISAGREES) else 2]
+    if unchecked := list(dict.fromkeys(word for finding in findings for word in finding.unchecked)):
+        work.append(f"not checked: {shorten(', '.join(unchecked), MOST_UNCHECKED)}")
+    elif work and any(not finding.work for finding in findings):
+        work.append("not checked: the rest")
+    room = max(MOST_WORDS - len(" ".join(work).split()), MOST_WORDS // 3)
+    # What does not fit is left out: first the notes, then the later rows.
+    while len(_text(facts, notes, []).split()) > room and (notes or len(facts) > 1):
+        (notes or facts).popitem()
+    return Calculation(None, shorten("; ".join((shorten(_text(facts, notes, []), room), *work)), MOST_WORDS), lines)
 
 
 def _text(facts: dict[str, str], notes: dict[str, str], work: list[str]) -> str:

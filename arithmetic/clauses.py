@@ -115,7 +115,12 @@ def _is_in_name(tokens: Tokens, place: int, indexes: Sequence[TrialIndex]) -> bo
             is_margin = says(before, "by") and of_kind(tokens[:place], *COMPARATIVES)
             opens = place == 0 and quantity.relation != "="
             is_adjective = re.search(r"[- ](?:minute|hour|day|week|month|year)$", token.text) and names_in(after)
-            is_window = token.text.startswith("within")
+            is_window = token.text.startswith("within") or (
+                token.text.startswith("over")
+                and not of_kind(after, *COMPARATIVES)
+                and not says(before, "by", "was", "of", "for")
+                and len(of_kind(tokens, *_PREDICATES)) > 1
+            )
             return bool((says(before, *_BEFORE_TIME) and not is_margin) or opens or is_adjective or is_window)
         if says(before, *_BEFORE_LABEL) or (
             quantity.unit not in ("", PERCENT) and any(token.key in index.group_keys for index in indexes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mgnet_ctr.arithmetic.claims import Comparison, Extreme
 from mgnet_ctr.arithmetic.event_linking import EventIndex
 from mgnet_ctr.arithmetic.facts import facts_of, gap_text
-from mgnet_ctr.arithmetic.figures import Figure, Finding, Match, agreed, all_of, pooled
+from mgnet_ctr.arithmetic.figures import Figure, Finding, Match, agreed, all_of, judged, pooled
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of, spread_of
 from mgnet_ctr.arithmetic.quantities import Quantity, written
@@ -175,7 +175,7 @@ def _by_margin(
     results = [margin.admits(number) if number >= 0 or margin.value < 0 else False for number, _ in options]
     holds = True if margin.is_exact and True in results else agreed(results)
     work = options[results.index(holds) if holds in results else 0][1] if options else ""
-    return holds, f"{work}, which is {'' if holds else 'not '}{margin}"
+    return holds, f"{work}, which {margin.predicate(bool(holds))}"
 
 
 def check_extreme(claim: Extreme, query: Query) -> Finding:
@@ -226,8 +226,10 @@ def _commonest_event(claim: Extreme, link: Link, table: EventIndex, query: Query
     leader = facts_of([replace(link, match=Match((top,), 0))], query)
     finding.lines += leader.lines
     finding.facts["Most common event"] = f"{top.label} ({written(ranked[0])})"
+    holds = all(results) != claim.is_negated
+    work = f"the named event is {'' if all(results) else 'not '}the most common"
     if link.match.unexplained or (says(tokens, "among") or "of the most" in " ".join(t.text for t in tokens)) > all(
         results
     ):
         return finding
-    return replace(finding, holds=all(results) != claim.is_negated)
+    return replace(finding, holds=holds, work=judged(work, holds))

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Literal
 
 from mgnet_ctr.arithmetic.criteria import AGE, VARIABLES, Limit, Reference, references
-from mgnet_ctr.arithmetic.figures import Finding, agreed, shorten
+from mgnet_ctr.arithmetic.figures import Finding, agreed, judged, shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import Quantity, normalise
-from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, says, split_at, tokenise
+from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, says, split_at, texts_of, tokenise
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.statements.query import LineKey, Query, Role
@@ -29,7 +29,7 @@ _STANCES: dict[Stance, str] = {
 _OF_ENTRY = re.compile(
     r"\b(?:(?:in)?eligib(?!le (?:patients|participants) (?:took|were|had))|exclu[ds](?!ively)|inclusion|criteri(?:on|a$|a\.)"
     r"|qualif|disqualif|candidates?|requirement|age (?:limit|range)|(?:minimum|maximum) age|barred|ruled? out"
-    r"|(?:for|bar|from) (?:entry|enrol)|too (?:old|young|high|low|heavy|light)|acceptable|allowed|open to|had to|must"
+    r"|(?:for|bar|from) (?:entry|enrol)|too (?:old|young|high|low|heavy|light)|(?:old|young|high|low) enough|rul\w+ (?:\w+ ){1,3}out|acceptable|allowed|open to|had to|must"
     r"|(?:meets?|met|satisf\w+|within) the (?:\S+ ){0,4}(?:criteria|threshold|range|limits?|window)"
     r"|(?:can|cannot|could|may|would|able to) (?:\w+ ){0,3}(?:enrol|join|take part|particip|enter|volunteer|randomi))"
 )
@@ -39,10 +39,17 @@ _WORDING = concepts(
     somebody anybody age aged old year satisfy fulfil enough high low range limit window rule turned away kept barred bar
     disqualify too young outside fail minimum maximum upper restricted screening baseline visit first start score status
     performance count serum blood ago prior previous before past last earlier recent history study function fit
-    threshold cut off cutoff participation prevent provided otherwise index left ventricular absolute"""
+    threshold criterion grounds pass resting level reading cut off cutoff participation prevent provided otherwise index left ventricular absolute"""
 )
 _SEXES = {"male": concepts("male"), "female": concepts("female")}
 _NUDGE = 1e-4
+_ENTRY = ("this rules a person out", "this does not rule a person out")
+_CONCLUSIONS = {
+    "admitted": _ENTRY,
+    "meets": _ENTRY,
+    "excluded": _ENTRY[::-1],
+    "required": ("the trial's rule is different", "this is the trial's rule"),
+}
 
 
 def stance_of(text: str) -> Stance | None:
@@ -109,14 +116,20 @@ def _check(role: Role, said: list[Reference], tokens: Tokens, stance: Stance | N
     # The condition that the trial is about says nothing more of a person.
     if not trial.is_extract:
         unexplained -= concepts(trial.title) | index_of(trial).group_keys
+    finding.unchecked = texts_of(tokens, unexplained)
     if stance is None or not results:
         return finding
     if stance == "excluded" and not of_kind(tokens, Kind.OR):
-        finding.holds = True if True in results else False if set(results) == {False} and not unexplained else None
-    elif False in results and stance != "excluded" and not (of_kind(tokens, Kind.OR) and len(results) > 1):
-        finding.holds = False
-    elif not unexplained or (stance == "meets" and says(tokens, "age", "old") and [r.variable for r in said] == [AGE]):
-        finding.holds = agreed(results)
+        holds = True if True in results else agreed(results)
+        is_final = holds is True
+    else:
+        is_final = False in results and stance != "excluded" and not (of_kind(tokens, Kind.OR) and len(results) > 1)
+        holds = False if is_final else agreed(results)
+    is_of_age = stance == "meets" and says(tokens, "age", "old") and [r.variable for r in said] == [AGE]
+    if is_final or is_of_age or not unexplained:
+        finding.holds = holds
+    if finding.holds is not None or len(unexplained) < 3:
+        finding.work = judged(_CONCLUSIONS[stance][bool(holds)], holds)
     return finding
 
 

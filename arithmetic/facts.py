@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mgnet_ctr.arithmetic.figures import Figure, Finding, Series, percentage, pooled
 from mgnet_ctr.arithmetic.linking import Link
 from mgnet_ctr.arithmetic.quantities import with_unit, written
+from mgnet_ctr.arithmetic.tokens import texts_of
 from mgnet_ctr.arithmetic.units import PERCENT
 from mgnet_ctr.statements.query import LineKey, Query
 
@@ -24,10 +25,12 @@ def _contrast(first: Figure, second: Figure) -> str:
         return "the same in both"
     (low, lower), (high, higher) = sorted((figure.value or 0, figure.name) for figure in (first, second))
     gap = gap_text(high - low, first.unit)
+    if (short := (lower.partition(" (")[0], higher.partition(" (")[0]))[0] != short[1]:
+        lower, higher = short
     if high < 0:
-        return f"a larger fall in {lower.partition(' (')[0]} by {gap}"
+        return f"a larger fall in {lower} by {gap}"
     ratio = f" ({high / low:.1f} times)" if 0 < 1.5 * low <= high else ""
-    return f"higher in {higher.partition(' (')[0]} by {gap}{ratio}"
+    return f"higher in {higher} by {gap}{ratio}"
 
 
 def _notes(series: Series, groups: list[int], link: Link) -> list[str]:
@@ -61,6 +64,7 @@ def facts_of(links: Iterable[Link], query: Query) -> Finding:
             shown += others
         if not shown:
             continue
+        finding.unchecked += texts_of(link.words, link.match.unexplained)
         trial = f"{link.role.capitalize()} trial, " if query.secondary else ""
         # NLI4CT's statements read an interval as the range of the patients' values.
         cells = (_cell_text(series.figures[group], link.table.arms.is_extract) for group in shown[:_MOST_GROUPS])

@@ -97,6 +97,16 @@ class Finding:
     work: str = ""
     notes: dict[str, str] = field(default_factory=dict)
     """Differences and totals, by the row's label, for a reader who is given no verdict."""
+    unchecked: list[str] = field(default_factory=list)
+    """The statement's words that the rows do not account for."""
+
+
+AGREES, DISAGREES = "as stated", "contrary to the statement"
+
+
+def judged(work: str, holds: bool | None) -> str:
+    """Every step ends in one of two phrases, which a small model can learn to read."""
+    return "" if holds is None or not work else f"{work}, {AGREES if holds else DISAGREES}"
 
 
 _LOOSE_END = re.compile(r"(?:[\s,;:+/-]|\b(?:of|in|at|to|the|and|or|with|for|by|as|from|on)\b)+$", re.IGNORECASE)

@@ -10,6 +10,7 @@ class Kind(Enum):
     """A word or number that must be found in the record: part of an event, outcome, time point or arm."""
     FILLER = auto()
     NUMBER = auto()
+    FREQUENCY = auto()
     SIZE = auto()
     """The 80 in "of the 80 patients"."""
     TRIAL = auto()

@@ -59,6 +59,14 @@ class Quantity:
             return None
         return replace(self, value=self.value * factor, upper=self.upper * factor, step=self.step * factor, unit=unit)
 
+    def predicate(self, fits: bool) -> str:
+        """What to say of a figure: "is under 25%", "does not match 12"."""
+        if self.value == 0 and self.relation in ("=", ">") and not self.hedge:
+            return "is zero" if fits == (self.relation == "=") else "is not zero"
+        if self.relation == "=" and not self.hedge:
+            return f"{'matches' if fits else 'does not match'} {self}"
+        return f"is {'' if fits else 'not '}{self}"
+
     def __str__(self) -> str:
         amount = written(self.value)
         if self.relation == "between":
@@ -70,7 +78,7 @@ class Quantity:
 
 
 def written(number: float) -> str:
-    return f"{number:.0f}" if abs(number) >= 1e5 else f"{number:.6g}"
+    return f"{number:.0f}" if abs(number) >= 1e5 else f"{number + 0.0:.6g}"
 
 
 def with_unit(amount: str, unit: str, plural: bool = True) -> str:

@@ -7,7 +7,7 @@ from mgnet_ctr.arithmetic.claims import SOME, Value
 from mgnet_ctr.arithmetic.clauses import Clause
 from mgnet_ctr.arithmetic.event_linking import EventIndex
 from mgnet_ctr.arithmetic.facts import facts_of
-from mgnet_ctr.arithmetic.figures import Figure, Finding, Match, agreed, all_of
+from mgnet_ctr.arithmetic.figures import Figure, Finding, Match, agreed, all_of, judged
 from mgnet_ctr.arithmetic.lexicon import FALLS, IMPROVES, Kind
 from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of, spread_of
 from mgnet_ctr.arithmetic.quantities import Quantity
@@ -35,8 +35,9 @@ def settle(attempts: Sequence[Attempt], query: Query, is_exact: bool) -> Finding
     if is_exact and (fitting := [attempt for attempt in (*likely, *attempts) if attempt.holds]):
         shown, holds = fitting[0], True if fitting[0] in likely else None
     doubts = frozenset().union(*(link.match.unexplained for link in shown.links))
-    work = shown.work if holds is not None and len(doubts) < 2 else ""
-    return replace(facts_of(shown.links, query), holds=None if doubts else holds, work=work)
+    finding = facts_of(shown.links, query)
+    work = judged(shown.work, holds) if finding.facts and len(finding.unchecked) < 3 else ""
+    return replace(finding, holds=None if doubts else holds, work=work)
 
 
 def rows_only(subject: Clause, query: Query) -> Finding:
@@ -104,7 +105,8 @@ def check_value(claim: Value, query: Query) -> Finding:
     finding = settle([_attempt(claim, reading) for reading in readings], query, is_exact)
     if not of_kind(tokens, Kind.NUMBER) and claim.quantities[0] in (SOME, Quantity(0)):
         is_bare = any(not isinstance(link.table, EventIndex) for link in readings[0].links)
-        return replace(finding, holds=None, work="") if is_bare else finding
+        if is_bare or (finding.unchecked and query.section is None):
+            return Finding() if len(finding.unchecked) > 1 else replace(finding, holds=None, work="")
     return finding
 
 
@@ -141,7 +143,7 @@ def _attempt(claim: Value, reading: Reading) -> Attempt:
                 figure = cell.figure  # "A fall of -2"
             fit = fits(quantity, figure, _counts_people(tokens)) if figure else None
             results.append(fit if fit is None else fit != claim.is_negated)
-            steps.append(f"{figure.amount} is {'' if fit else 'not '}{quantity}" if figure else "")
+            steps.append(f"{figure.amount} {quantity.predicate(bool(fit))}" if figure else "")
         for size in of_kind(tokens, Kind.SIZE):
             if size.quantity and size.quantity.value != cell.figure.size:
                 results.append(False if cell.figure.size and len(reading.cells) == 1 else None)
@@ -149,5 +151,5 @@ def _attempt(claim: Value, reading: Reading) -> Attempt:
     is_denial = claim.is_negated or claim.quantities[0] == Quantity(0)
     is_choice = bool(of_kind(tokens, Kind.OR) or says(tokens, "either")) and not is_denial
     holds = agreed(results) if is_choice else all_of(results)
-    work = steps[results.index(False)] if False in results else ", and ".join(dict.fromkeys(steps[:2]))
+    work = steps[results.index(False)] if False in results else " and ".join(dict.fromkeys(steps[:2]))
     return Attempt(holds, reading.links, reading.is_fallback, work)

@@ -1,7 +1,7 @@
 """Text as a row of typed tokens. Statements and the record's own names are read in the same way."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -36,9 +36,13 @@ _REWRITES = [
         (rf"\b(?:both|each|the 2)(?: of the)?(?: 2)? {_TRIAL}", "both primary trial and secondary trial"),
         (rf"\b(n?either)(?: of the)?(?: 2)? {_TRIAL}", r"\1 primary trial or secondary trial"),
         (
-            rf"\b{_ARM}s? ([1-9a-d]) (and|or) ([1-9b-d])\b(?! ?[%/.]\d?| {_PEOPLE}| cases?| in)",
-            r"cohort \1 \2 cohort \3",
+            rf"\b{_ARM}(s)? ([1-9a-d]) (and|or) ([1-9b-d])\b(?![%/]|\.\d|(?(1)%| (?:{_PEOPLE}|cases?|in\b)))",
+            r"cohort \2 \3 cohort \4",
         ),
+        (r"\bcohort(?=\d)", "cohort "),
+        (r"\b(day|week|month|year)s (\d+)(?: ?(-) ?|(,| and| to) )(\d+)\b", r"\1 \2\4 \1 \5"),
+        (r"^(?:a|1) (day|week|month|year) (?:on|later)\b|\ba (day|week|month|year)(?= after| later)", r"at 1 \1\2"),
+        (r"\b(\d+ (?:day|week|month|year)s?) (?:on(?=,)|later\b|(?=after))", r"at \1 "),
         (rf"\b(?:first|1st) {_ARM}\b", "cohort 1"),
         (rf"\b(?:second|2nd) {_ARM}\b", "cohort 2"),
         (r"\bnon[ -]?serious\b|\bnot serious\b", "nonserious"),
@@ -75,6 +79,7 @@ _PHRASES = {
 _SCANNER = re.compile(
     "|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PHRASES.items())
     + rf"|\b(?P<time_unit>{'|'.join(TIME_UNITS[2:])})s? ?(?P<time>\d{{1,5}}(?:\.\d)?)\b(?![%/])"
+    + r"|(?P<code>(?<=[a-z]-)\d+\b(?![%/]|\.\d| ?m?g\b)|\b0\d+\b(?!\.\d))"
     + rf"|(?P<number>{QUANTITY})|(?P<everyone>\b(?:(?:all|every)(?: single)?{_OF_PEOPLE}|everyone\b))"
     + r"|(?P<word>[^\W_]+)|(?P<sign>[,;:()\[\]+/])"
 )
@@ -96,6 +101,11 @@ def _key(quantity: Quantity) -> str:
 
 def is_time(token: Token) -> bool:
     return token.key == "baselin" or (token.quantity is not None and token.quantity.unit in TIME_UNITS)
+
+
+def is_dose(token: Token) -> bool:
+    amount, _, per = token.quantity.unit.partition("/") if token.quantity else ("", "", "")
+    return amount in ("mg", "ug", "g", "iu", "gy", "mci") and per not in ("dl", "l", "ul", "ml", "mol")
 
 
 def time_keys(token: Token) -> set[str]:
@@ -121,6 +131,8 @@ def _scan(text: str) -> Iterator[Token]:
         elif found["time"]:
             moment = Quantity(float(found["time"]), unit=found["time_unit"])
             yield Token(Kind.NAME, words, _key(moment), moment)
+        elif found["code"]:
+            yield Token(Kind.NAME, words, words)
         elif found["number"]:
             quantity = read_quantity(found)
             yield Token(Kind.NUMBER, words, _key(quantity), quantity)
@@ -170,6 +182,11 @@ def keys_of(text: str) -> frozenset[str]:
 def names_in(tokens: Iterable[Token]) -> frozenset[str]:
     """The keys that carry meaning of their own."""
     return frozenset(token.key for token in tokens if token.kind is Kind.NAME)
+
+
+def texts_of(tokens: Iterable[Token], keys: Container[str]) -> list[str]:
+    """Those keys as they were written."""
+    return list(dict.fromkeys(token.text for token in tokens if token.key and token.key in keys))
 
 
 def of_kind(tokens: Iterable[Token], *kinds: Kind) -> Tokens:

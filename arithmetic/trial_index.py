@@ -3,12 +3,14 @@
 import copy
 import threading
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
-from mgnet_ctr.arithmetic.criteria import read_limits
+from mgnet_ctr.arithmetic.criteria import Limit, read_limits
 from mgnet_ctr.arithmetic.event_linking import EventIndex
 from mgnet_ctr.arithmetic.outcome_linking import OutcomeIndex
+from mgnet_ctr.arithmetic.regimens import DosingIndex
 from mgnet_ctr.arithmetic.size_linking import SizeIndex, size_tables
 from mgnet_ctr.arithmetic.tokens import keys_of, tokenise
 from mgnet_ctr.arithmetic.wording import concepts
@@ -21,7 +23,7 @@ _CHILDREN = concepts("child infant baby adolescent kid newborn neonate")
 
 class TrialIndex:
     def __init__(self, trial: Trial) -> None:
-        self.limits = read_limits(trial)
+        self._trial = trial
         self.events = EventIndex(trial)
         self.outcomes = [OutcomeIndex(outcome, trial) for outcome in trial.tables.outcomes if outcome.rows]
         self._sizes = list(size_tables(trial))
@@ -32,6 +34,14 @@ class TrialIndex:
         self.pairs = frozenset(pair for name in names for pair in pairwise(name))
         """Neighbouring words in the record's names, which tell "lower limb" from "lower than"."""
         self.group_keys = self.events.arms.keys.union(*(outcome.arms.keys for outcome in self.outcomes))
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        return read_limits(self._trial)
+
+    @cached_property
+    def dosing(self) -> DosingIndex:
+        return DosingIndex(self._trial)
 
     def tables(self, section: str | None) -> list[Table]:
         tables: list[Table] = [self.events, *self.outcomes, *self._sizes]
