@@ -61,7 +61,7 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--section", metavar="NAME", type=_section, help=f"look only in one of: {', '.join(SECTIONS)}")
     parser.add_argument("--text", metavar="FILE", type=_text_file, help="check each sentence of a summary (-: stdin)")
     parser.add_argument("--json", action="store_true", help="print the results as a JSON list")
-    parser.add_argument("--html", metavar="FILE", type=Path, help="also write a report")
+    parser.add_argument("--html", metavar="FILE", type=_report, help="also write a report")
     _add_verdict_options(parser)
     _add_source_options(parser)
 
@@ -105,7 +105,12 @@ def _add_verdict_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_source_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--trials", metavar="DIR", type=_folder, help="a folder in which NCT ids are looked up first")
+    parser.add_argument(
+        "--trials",
+        metavar="DIR",
+        type=_trials,
+        help="a folder, or a JSON file of many studies, in which NCT ids are looked up first",
+    )
     parser.add_argument("--refresh", action="store_true", help="download registry records again, even if cached")
     parser.add_argument("--model", help="a checkpoint's folder or Hub name (default: the shipped model)")
 
@@ -125,9 +130,11 @@ def _problem(arguments: argparse.Namespace) -> str | None:
         if len(arguments.statements) > 1 and all(len(words.split()) == 1 for words in arguments.statements):
             return "Each word came as a statement of its own. Put quotation marks around the sentence."
         if arguments.html:
-            return output_problem(arguments.html, (arguments.trial, arguments.secondary, arguments.text))
+            return output_problem(
+                arguments.html, (arguments.trial, arguments.secondary, arguments.text, arguments.trials)
+            )
     if arguments.command == "predict":
-        return output_problem(arguments.out, (arguments.file,))
+        return output_problem(arguments.out, (arguments.file, arguments.trials))
     if arguments.command == "serve" and importlib.util.find_spec("gradio") is None:
         return "The web page needs Gradio, from the extra 'web'. Install it with: pip install 'gradio>=6.34'"
     return None
@@ -153,6 +160,17 @@ def _text_file(typed: str) -> Path:
 def _folder(typed: str) -> Path:
     if not os.path.isdir(typed):  # noqa: PTH112
         raise argparse.ArgumentTypeError(f"There is no folder {typed}.")
+    return Path(typed)
+
+
+def _trials(typed: str) -> Path:
+    return Path(typed) if os.path.isfile(typed) else _folder(typed)  # noqa: PTH113
+
+
+def _report(typed: str) -> Path:
+    """So that a forgotten name, as in `--html trial.json`, cannot cost the file that follows."""
+    if Path(typed).suffix.lower() not in (".html", ".htm"):
+        raise argparse.ArgumentTypeError(f"The report's name must end in .html, and {typed!r} does not.")
     return Path(typed)
 
 

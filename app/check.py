@@ -8,9 +8,9 @@ from pathlib import Path
 
 from mgnet_ctr.registration import load_pipeline
 from mgnet_ctr.statements.fields import read_query
-from mgnet_ctr.statements.rows import decoded
 from mgnet_ctr.statements.summary import MAX_SUMMARY_CHARACTERS, split_summary
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.text_decoding import decoded
 from mgnet_ctr_app.findings import finding
 from mgnet_ctr_app.outputs import replacing
 from mgnet_ctr_app.printable import say
@@ -47,6 +47,8 @@ def _summary_statements(path: Path) -> list[str]:
         content = file.read(MAX_SUMMARY_BYTES + 1)
     if len(content) > MAX_SUMMARY_BYTES:
         raise InputError(f"{path} is longer than the limit of {MAX_SUMMARY_CHARACTERS:,} characters. Split it.")
+    if not content:
+        raise InputError(f"{path} is empty.")
     text = decoded(content)
     if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
         raise InputError(f"{path} is not plain text. Save the summary as .txt or .md.")

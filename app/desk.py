@@ -3,6 +3,7 @@
 import re
 import tempfile
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,10 +15,11 @@ from mgnet_ctr.statements.rows import Row
 from mgnet_ctr.statements.summary import MAX_SUMMARY_CHARACTERS, split_summary
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
+from mgnet_ctr.trials.nct_ids import nct_id
 from mgnet_ctr.trials.trial import Trial
 from mgnet_ctr_app.findings import finding
 from mgnet_ctr_app.report import report_fragment, write_report
-from mgnet_ctr_app.sources import EXAMPLE
+from mgnet_ctr_app.sources import EXAMPLE, is_example
 
 MAX_STATEMENTS = 500
 DOWNLOADS = (".csv", ".xlsx", ".html")
@@ -38,6 +40,10 @@ class Desk:
     rectify: str | None = None
     binary: bool = False
 
+    @cached_property
+    def version(self) -> str:
+        return self.check.model.version  # A hash of all the weights, too slow to repeat for each visitor.
+
     def trial(self, typed: str | None, upload: str | None) -> Trial | None:
         typed = (typed or "").strip()
         if upload and typed:
@@ -50,7 +56,7 @@ class Desk:
         if not typed:
             return None
         # Anything else would be taken for a path on the server.
-        if not re.fullmatch(rf"NCT[0-9]{{8}}|{EXAMPLE}", typed, re.IGNORECASE | re.ASCII):
+        if not (nct_id(typed) or is_example(typed)):
             raise InputError(
                 f"{typed[:40]!r} is not an NCT id. Type NCT and eight digits, or '{EXAMPLE}', or upload a record."
             )
@@ -84,8 +90,8 @@ class Desk:
         *tables, report = downloads = [folder / f"verdicts{ending}" for ending in DOWNLOADS]
         for table in tables:
             WRITERS[table.suffix](answers, table)
-        write_report(findings, report, self.check.model.version, self.rectify)
-        return Reply(report_fragment(findings, self.check.model.version, self.rectify), downloads)
+        write_report(findings, report, self.version, self.rectify)
+        return Reply(report_fragment(findings, self.version, self.rectify), downloads)
 
 
 def _statements(text: str, is_summary: bool) -> list[str]:

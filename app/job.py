@@ -7,12 +7,13 @@ import pickle
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from mgnet_ctr.statements.answers import Answer
 from mgnet_ctr.statements.rows import Row
+from mgnet_ctr.trials.nct_ids import nct_id
 from mgnet_ctr_app.findings import Finding
+from mgnet_ctr_app.sources import EXAMPLE, is_example
 
 Item = TypeVar("Item")
 Finished = tuple[int, dict[str, Any], Finding | None]
@@ -92,8 +93,12 @@ def _trial_key(row: Row, role: str) -> str:
     reference = row.reference(role)
     if not isinstance(reference, str):
         name = "" if reference is None else hashlib.sha256(json.dumps(reference, default=str).encode()).hexdigest()
-    elif os.path.isfile(reference):  # noqa: PTH113 (Path.is_file raises on text that is too long to be a name.)
-        name = str(Path(reference).resolve())
     else:
-        name = reference.upper()
+        name = EXAMPLE if is_example(reference) else nct_id(reference) or _real_path(reference)
     return json.dumps(name)
+
+
+def _real_path(typed: str) -> str:
+    """With os.path, since pathlib raises on an unknown user, or text too long to be a name."""
+    path = os.path.expanduser(typed.strip('"'))  # noqa: PTH111
+    return os.path.realpath(path) if os.path.isfile(path) else typed  # noqa: PTH113

@@ -4,12 +4,11 @@ from html import escape
 from typing import Any
 
 import gradio as gr
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.trial import SECTIONS
 from mgnet_ctr_app.desk import DOWNLOADS, Desk
+from mgnet_ctr_app.guards import guards
 from mgnet_ctr_app.printable import printable
 from mgnet_ctr_app.report import report_style
 
@@ -35,8 +34,7 @@ def launch_page(desk: Desk, port: int | None) -> gr.Blocks:
         run_history=False,
         enable_monitoring=False,
         max_file_size=MAX_UPLOAD,
-        # Another site could otherwise reach the page by pointing its own name at 127.0.0.1.
-        app_kwargs={"middleware": [Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])]},
+        app_kwargs=guards(),
         theme=gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"]),
         css=report_style() + _STYLE,
         footer_links=[],

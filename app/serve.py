@@ -5,6 +5,7 @@ import os
 import signal
 import tempfile
 from pathlib import Path
+from urllib.request import getproxies
 
 from mgnet_ctr.registration import load_pipeline
 from mgnet_ctr.trials.errors import InputError
@@ -22,6 +23,8 @@ def run(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix="mgnet-ctr-") as folder:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         os.environ |= {"GRADIO_TEMP_DIR": folder, "GRADIO_ANALYTICS_ENABLED": "False"}
+        # Gradio calls its own address as it starts, which must not go to a proxy.
+        os.environ["no_proxy"] = ",".join(filter(None, [getproxies().get("no"), "127.0.0.1"]))
         os.environ.pop("GRADIO_ALLOWED_PATHS", None)
         from mgnet_ctr_app.page import launch_page  # Gradio reads those settings as it is imported.
 

@@ -7,9 +7,12 @@ from mgnet_ctr.trials.trial import Trial
 EXAMPLE = "example"
 
 
+def is_example(reference: object) -> bool:
+    return isinstance(reference, str) and reference.strip().casefold() == EXAMPLE
+
+
 class CommandLibrary(TrialLibrary):
     """Also knows the bundled fictional trial, by the word `example`."""
 
     def get(self, reference: object) -> Trial:
-        is_example = isinstance(reference, str) and reference.strip().casefold() == EXAMPLE
-        return super().get(EXAMPLE_TRIAL if is_example else reference)
+        return super().get(EXAMPLE_TRIAL if is_example(reference) else reference)

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +13,17 @@ from mgnet_ctr.statements.fields import canonical_fields, field_name, is_blank, 
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.statements.sheets import Record, read_delimited, read_workbook
 from mgnet_ctr.trials.errors import InputError
-from mgnet_ctr.trials.library import TrialLibrary
+from mgnet_ctr.trials.library import BENCHMARK_FOLDER, TrialLibrary
+from mgnet_ctr.trials.record_limits import check_limit
 from mgnet_ctr.trials.text_decoding import decoded
 
 MAX_FILE_BYTES = 200_000_000
-BENCHMARK_FOLDER = "CT json"
+MAX_ROWS = 1_000_000
+"""A little under what an XLSX sheet holds, so that every output can be written."""
+MAX_JSON_VALUES = 10_000_000
+"""Small values take many times their size in memory."""
+MAX_NESTING = 100
+TOO_DEEP = f"The JSON is nested deeper than the limit of {MAX_NESTING} levels."
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +73,7 @@ def read_rows(path: str | Path) -> Iterator[Row]:
     number = 0
     try:
         for number, record in enumerate(_read_records(path), 1):
+            check_limit(number, MAX_ROWS, str(path), "rows")
             yield _row(record, number, path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
@@ -82,21 +90,30 @@ def _read_records(path: Path) -> Iterator[Record]:
         return iter(())
     match path.suffix.lower():
         case ".json":
-            return _read_json(path)
+            return _read_json(path, decoded(path.read_bytes()))
         case ".jsonl" | ".ndjson":
-            return _read_json_lines(path)
+            text = _text_of_lines(path)
+            is_one_list = re.match(r"\s*\[\s*\{", text)
+            return _read_json(path, text) if is_one_list else _read_json_lines(text)
         case ".csv" | ".tsv" | ".tab" | ".txt":
-            return read_delimited(path, decoded(path.read_bytes()))
+            return read_delimited(path, _text_of_lines(path))
         case ".xlsx" | ".xlsm":
             return read_workbook(path)
     raise InputError(f"Cannot tell the format of {path}. Save it as .json, .jsonl, .csv, .tsv or .xlsx.")
 
 
-def _read_json(path: Path) -> Iterator[Record]:
+def _text_of_lines(path: Path) -> str:
+    text = decoded(path.read_bytes())
+    check_limit(max(map(text.count, "\r\n")), MAX_ROWS, str(path), "lines")
+    return text
+
+
+def _read_json(path: Path, text: str) -> Iterator[Record]:
     try:
-        content = _parse_json(decoded(path.read_bytes()))
+        content = _parse_json(text)
     except InputError as error:
-        raise InputError(f"{path}: {error} A file with one object a line must end in .jsonl.") from None
+        advice = " A file with one object a line must end in .jsonl." if "Extra data" in str(error) else ""
+        raise InputError(f"{path}: {error}{advice}") from None
     if isinstance(content, list):
         for number, entry in enumerate(content, 1):
             yield _json_record(entry, f"entry {number}")
@@ -109,8 +126,8 @@ def _read_json(path: Path) -> Iterator[Record]:
             yield _json_record(entry, f"entry {key!r}")._replace(key=key)
 
 
-def _read_json_lines(path: Path) -> Iterator[Record]:
-    for number, line in enumerate(io.StringIO(decoded(path.read_bytes()), newline=None), 1):
+def _read_json_lines(text: str) -> Iterator[Record]:
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip():
             try:
                 yield _json_record(_parse_json(line.strip()), f"line {number}")
@@ -119,12 +136,23 @@ def _read_json_lines(path: Path) -> Iterator[Record]:
 
 
 def _parse_json(text: str) -> Any:
+    check_limit(sum(map(text.count, ",{[")), MAX_JSON_VALUES, "The JSON", "values")
     try:
-        return json.loads(text, object_pairs_hook=_distinct_keys, parse_constant=lambda _: None)
+        content = json.loads(text, object_pairs_hook=_distinct_keys, parse_constant=lambda _: None)
     except RecursionError:
-        raise InputError("The JSON is nested beyond the limit of several hundred levels.") from None
+        raise InputError(TOO_DEEP) from None
     except ValueError as error:
         raise InputError(f"Not valid JSON: {error}.") from None
+    if _is_deeper(content, MAX_NESTING):
+        raise InputError(TOO_DEEP)
+    return content
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(each, levels - 1) for each in inside)
 
 
 def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

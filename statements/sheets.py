@@ -12,9 +12,13 @@ from typing import Any, NamedTuple
 
 from mgnet_ctr.statements.fields import field_name, is_blank
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.record_limits import check_limit
 
 MAX_ROWS_ABOVE_HEADER = 50
-MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_SHEET_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
+"""Both as in Excel."""
 SEPARATORS = (",", "\t", ";", "|")
 
 
@@ -98,9 +102,11 @@ def _no_header(path: Path) -> InputError:
 def _records(rows: Iterable[tuple[int, Sequence[Any]]], unit: str, separator: str | None = None) -> Iterator[Record]:
     rows = iter(rows)
     header = next((cells for _, cells in rows if _is_header(cells)), ())
+    check_limit(len(header), MAX_COLUMNS, "The header", "columns")
     names = _column_names(header)
     unnamed = {name for name, title in zip(names, header, strict=True) if is_blank(title)}
     for number, cells in rows:
+        check_limit(number, MAX_SHEET_ROWS, "The table", "rows")  # A workbook can claim billions of empty ones.
         if all(map(is_blank, cells)) or _is_header(cells):  # Files that were joined repeat their header.
             continue
         columns = {

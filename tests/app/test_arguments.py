@@ -32,7 +32,9 @@ def test_the_parsers_copies_match_the_package():
         (["check", "example", "in.csv"], "--text"),
         (["check", "example", "NCT99999902", "Both had deaths."], "--secondary"),
         (["check", "example", "Nobody died.", "--section", "Methods"], "Unknown section 'Methods'"),
-        (["check", "example", "--text", "in.csv", "--html", "in.csv"], "also an input"),
+        (["check", "example", "--text", "in.csv", "--html", "link.html"], "also an input"),
+        (["check", "example", "Nobody died.", "--html", "in.csv"], "must end in .html"),
+        (["predict", __file__, "--trials", "in.csv", "--out", "in.csv"], "also an input"),
         (["predict", "in.csv", "--out", "./in.csv"], "also an input"),
         (["predict", "in.csv", "--out", "link.csv"], "also an input"),
         (["predict", "in.csv", "--out", "out.pdf"], "must end in"),
@@ -46,6 +48,7 @@ def test_the_parsers_copies_match_the_package():
 def test_a_mistake_is_named_before_any_work(run, words, cause):
     Path("in.csv").write_text("mine")
     Path("link.csv").symlink_to("in.csv")
+    Path("link.html").symlink_to("in.csv")
     done = run(*words)
     assert (done.status, done.out) == (2, "")
     assert cause in done.err

@@ -2,12 +2,15 @@
 
 import csv
 import json
+import os
 import shutil
 import subprocess
+import sys
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -17,6 +20,20 @@ from mgnet_ctr import EXAMPLE_TRIAL
 TRUE = "More patients had nausea on Fictumab than on placebo."
 FALSE = "More than 20 patients in the placebo arm had pneumonia."
 MARKUP = '=1+1 <img src="x" onerror="document.title=1"> ${1+1} {{7*7}} was seen.'
+WATCHED_COMMAND = """
+import sys
+
+def watch(event, details):
+    if event in ("socket.getaddrinfo", "socket.connect"):
+        address = details[1] if event == "socket.connect" else details
+        with open("addresses.txt", "a") as file:
+            print(f"{address[0]}:{address[1]}", file=file)
+        if address[0] != "127.0.0.1":
+            raise OSError("The tests allow only loopback.")
+
+sys.addaudithook(watch)
+import mgnet_ctr_app.__main__
+"""
 
 
 @pytest.fixture(scope="module")
@@ -47,10 +64,16 @@ def server_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(command, tiny_checkpoint, server_folder, no_registry):
+def server(tiny_checkpoint, server_folder, no_registry):
+    """Started with settings that would make Gradio less private, and behind a proxy that refuses."""
     pytest.importorskip("gradio_client")
-    words = [*command, "serve", "--model", tiny_checkpoint]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=server_folder) as process:
+    words = [sys.executable, "-c", WATCHED_COMMAND, "serve", "--model", tiny_checkpoint]
+    environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()} | {
+        "GRADIO_ANALYTICS_ENABLED": "True",
+        "GRADIO_ALLOWED_PATHS": str(server_folder),
+        "http_proxy": os.environ["MGNET_CTR_REGISTRY_URL"],
+    }
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=server_folder, env=environment) as process:
         try:
             url = process.stdout.readline().strip()
             assert url.startswith("http://127.0.0.1:")
@@ -58,6 +81,7 @@ def server(command, tiny_checkpoint, server_folder, no_registry):
         finally:
             process.terminate()
     assert process.returncode == 0
+    assert set((server_folder / "addresses.txt").read_text().split()) == {urlsplit(url).netloc}
 
 
 def submit(server, name, text, upload=None):
@@ -122,6 +146,29 @@ def test_the_servers_own_files_are_not_read(server, server_folder):
     assert reply.startswith("event: error") and "Entailment" not in reply
     with pytest.raises(HTTPError, match="403"):
         urllib.request.urlopen(f"{server}gradio_api/file={private}")
+
+
+def test_the_server_fetches_no_address_that_a_visitor_gives(server):
+    address = f"{server}config"
+    with pytest.raises(HTTPError, match="403"):
+        submit(server, "", TRUE, {"path": address, "meta": {"_type": "gradio.FileData"}})
+    with pytest.raises(HTTPError) as refusal:
+        urllib.request.urlopen(f"{server}gradio_api/file={address}")
+    assert b"downloads nothing" in refusal.value.read()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("", TRUE, "or upload its record"),
+        ("example", " ", "at least one statement"),
+        ("example", "Nobody died.\n" * 501, "limit is 500"),
+        ("example", "x" * 100_001, "limit of 100,000"),
+    ],
+    ids=["no trial", "no statement", "many", "long"],
+)
+def test_a_visitors_mistake_is_named(server, name, text, cause):
+    assert cause in submit(server, name, text)
 
 
 def test_the_page_is_private(server):

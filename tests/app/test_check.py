@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from mgnet_ctr import EXAMPLE_TRIAL
+
 TRUE = "More patients had nausea on Fictumab than on placebo."
 FALSE = "More than 20 patients in the placebo arm had pneumonia."
 
@@ -25,7 +27,7 @@ def test_a_terminal_gets_wrapped_lines_and_none_of_the_users_control_codes(check
     monkeypatch.setenv("COLUMNS", "40")
     out = check("example", f"{TRUE} [blink]Now\x1b[2J").out
     assert "[blink]Now\\x1b[2J" in out and "\x1b[2J" not in out
-    assert "\n   \x1b[1mFictumab than on placebo." in out
+    assert "\n   \x1b[1mthan on placebo." in out
 
 
 @pytest.mark.parametrize("source", ["summary.md", "-"])
@@ -44,6 +46,11 @@ def test_two_trials_are_both_named(check, fictional_benchmark):
     assert out.startswith("Primary: NCT99990001\nSecondary: NCT99990002\n")
 
 
+def test_an_id_is_found_in_a_file_of_studies(check):
+    Path("export.json").write_text(f"[{EXAMPLE_TRIAL.read_text()}]")
+    assert check("NCT99999901", TRUE, "--trials", "export.json").out.startswith("NCT99999901  FICTIONAL")
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -52,6 +59,7 @@ def test_two_trials_are_both_named(check, fictional_benchmark):
         (["example", "--text", "paper.pdf"], "not plain text"),
         (["example", "--text", "long.txt"], "limit of 100,000"),
         (["example", "--text", "blank.txt"], "no sentences"),
+        (["example", "--text", "empty.txt"], "is empty"),
         (["example", TRUE, "--model", "damaged"], "damaged"),
     ],
 )
@@ -59,6 +67,7 @@ def test_a_mistake_gets_one_line(check, words, cause):
     Path("paper.pdf").write_text("%PDF-1.7")
     Path("long.txt").write_text("Long. " * 100_000)
     Path("blank.txt").write_text("\n")
+    Path("empty.txt").touch()
     Path("damaged").mkdir()
     Path("damaged/config.json").write_text("{")
     done = check(*words)

@@ -1,17 +1,22 @@
 import csv
 import errno
+import gc
 import json
+import resource
 import shutil
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from mgnet_ctr import CtrEntailmentPipeline, load_pipeline
+from mgnet_ctr import EXAMPLE_TRIAL, CtrEntailmentPipeline, load_pipeline
 from mgnet_ctr.statements.answers import WRITERS
 from mgnet_ctr.statements.rows import read_rows
 from mgnet_ctr_app import worker
+from mgnet_ctr_app.job import Job
 
 TRUE = "More patients had nausea on Fictumab than on placebo."
 
@@ -99,6 +104,36 @@ def test_a_full_disk_keeps_the_old_output_and_the_work(predict, monkeypatch, ask
     assert (predict("claims.csv", "--out", "out.csv").status, asked) == (0, [TRUE])
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("room", [100, 8_000])
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_a_write_that_fails_halfway_leaves_no_output_and_no_traceback(predict, monkeypatch, ending, room):
+    """With little room the journal fails, and with more the output."""
+    write_claims([["trial", "statement", "note"], ["example", TRUE, "long " * 6_000]])
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        done = predict("claims.csv", "--out", f"out{ending}")
+        gc.collect()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (done.status, Path(f"out{ending}").exists()) == (2, False)
+    assert "File too large" in done.err
+
+
+def test_all_spellings_of_a_trial_are_one_premise(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("a.json", "b.json"):
+        shutil.copy(EXAMPLE_TRIAL, tmp_path / name)
+    spellings = ["NCT99990001", "a.json", "~/b.json", "nct 99990001", "~/a.json", "Example", "example"]
+    write_claims([["trial", "statement"], *([trial, TRUE] for trial in spellings)], tmp_path / "claims.csv")
+    with closing(sqlite3.connect("")) as database:
+        job = Job(read_rows(tmp_path / "claims.csv"), database)
+        job.share(0, 1)
+        assert sorted([number for number, _ in rows] for rows in job.premises()) == [[0, 3], [1, 4], [2], [5, 6]]
+
+
 @pytest.mark.parametrize("change", ["statement", "trial", "option"])
 def test_saved_work_is_not_used_after_a_change(predict, monkeypatch, fictional_benchmark, asked, change):
     def interrupt(answers, path):
@@ -134,7 +169,8 @@ def test_a_killed_run_goes_on_without_losing_or_repeating_a_row(
     with next(Path("out.jsonl.journal").iterdir()).open("a") as file:
         file.write('\n{"cut sho')
 
-    assert "Resuming" in predict(*words).err
+    progress = predict(*words).err
+    assert "Resuming" in progress and f"{len(rows)}/{len(rows)}" in progress
     assert 0 < len(asked) == len(set(asked)) < len(rows)
     results = results_in("out.jsonl")
     assert [each["statement"] for each in results] == statements

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 from contextlib import suppress
 
 import openpyxl
@@ -45,6 +46,7 @@ def test_tables_as_spreadsheets_save_them(tmp_path, separator, encoding):
     [
         ("a.json", json.dumps(dict(zip("xy", EXPECTED, strict=True))), ["x", "y"]),
         ("a.json", json.dumps(EXPECTED), ["1", "2"]),
+        ("a.jsonl", json.dumps(EXPECTED, indent=2), ["1", "2"]),
         ("a.jsonl", "\r\n\r\n".join(map(json.dumps, EXPECTED)), ["1", "2"]),
     ],
 )
@@ -96,7 +98,11 @@ def test_a_bad_row_leaves_the_next_alone(tmp_path, name, content, cause):
         ("a.csv", 'trial,statement\nt,"never closed\nt,s\n', "line 2"),
         ("a.csv", "trial,statement,statement\nt,a,b\n", "two columns"),
         ("a.json", '{"x": {}, "x": {}}', "'x' stands twice"),
-        ("a.json", "[" * 5000, "nested"),
+        pytest.param("a.json", "[" * 5000, "100 levels", id="very deep"),
+        pytest.param("a.json", "[" * 101 + "]" * 101, "100 levels", id="deep"),
+        pytest.param("a.json", "[" + "0," * 10_000_000, "10,000,000 values", id="values"),
+        pytest.param("a.csv", "trial,statement" + "\nt,s" * 1_000_001, "1,000,000 lines", id="lines"),
+        pytest.param("a.csv", "trial,statement" + ",x" * 16_384, "16,384 columns", id="columns"),
         ("a.json", "{}\n{}", r"\.jsonl"),
         ("a.xlsx", "not a workbook", "not a readable XLSX"),
         ("a.xls", "old", "Save it as"),
@@ -116,6 +122,25 @@ def test_size_limits(tmp_path, monkeypatch):
         file.truncate(rows.MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="limit of 200,000,000 bytes"):
         list(read_rows(tmp_path / "a.csv"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("<worksheet", '<!DOCTYPE w [<!ENTITY a "b">]><worksheet', "not a readable XLSX"),
+        ('<row r="2"', '<row r="2000000000"', "1,048,576 rows"),
+    ],
+)
+def test_a_workbook_that_no_spreadsheet_wrote_is_refused(tmp_path, old, new, cause):
+    workbook = openpyxl.Workbook()
+    for cells in TABLE[:2]:
+        workbook.active.append(cells)
+    workbook.save(tmp_path / "clean.xlsx")
+    with zipfile.ZipFile(tmp_path / "clean.xlsx") as clean, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as changed:
+        for name in clean.namelist():
+            changed.writestr(name, clean.read(name).decode().replace(old, new))
+    with pytest.raises(InputError, match=cause):
+        list(read_rows(tmp_path / "a.xlsx"))
 
 
 def test_a_relative_path_is_also_tried_beside_the_file(tmp_path, library):
