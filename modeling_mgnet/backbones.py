@@ -23,10 +23,12 @@ LAYER_LISTS = {
 """Where the encoders that can run in two parts keep their layers."""
 
 
-def has_fast_bfloat16(device: torch.device) -> bool:
+def fastest_precision(device: torch.device) -> torch.dtype:
+    """For a frozen backbone. With int8, only its wide linear layers change."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("amx_bf16"))
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    abilities = torch.cpu.get_capabilities() if device.type == "cpu" and torch.backends.mkldnn.is_available() else {}
+    return torch.bfloat16 if abilities.get("amx_bf16") else torch.int8 if abilities.get("avx2") else torch.float32
 
 
 def cached_folder(name: str, revision: str | None) -> Path | None:
@@ -66,6 +68,13 @@ def add_adapters(backbone: PreTrainedModel, rank: int, frozen_layers: int) -> No
     for parameter in backbone.parameters():
         if parameter.requires_grad:
             parameter.data = parameter.data.float()  # Small updates vanish in half precision.
+
+
+def finish_first_token_only(backbone: PreTrainedModel) -> None:
+    """After the last layer's attention, drops all tokens but [CLS], in the encoders that are built like BERT."""
+    if LAYER_LISTS.get(backbone.config.model_type) == "encoder.layer":
+        output = backbone.get_submodule(f"encoder.layer.{backbone.config.num_hidden_layers - 1}.attention.output")
+        output.register_forward_pre_hook(lambda _, states: tuple(each[:, :1] for each in states))
 
 
 class _PassEmbeddings(nn.Module):

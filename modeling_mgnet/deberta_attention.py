@@ -21,6 +21,19 @@ def by_distance(scores: Tensor) -> Tensor:
 
 
 class FusedDisentangledAttention(DisentangledSelfAttention):
+    _projected: tuple[Tensor, Tensor] | None = None
+
+    def projected_positions(self, embeddings: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """Those rows as keys and as queries. A layer that is not learning projects all rows once."""
+        if self.training or torch.is_grad_enabled() or any(weight.requires_grad for weight in self.parameters()):
+            self._projected = None
+            positions = self.pos_dropout(embeddings[rows])
+            return self.key_proj(positions), self.query_proj(positions)
+        projected = self._projected
+        if projected is None or projected[0].device != embeddings.device:
+            projected = self._projected = self.key_proj(embeddings), self.query_proj(embeddings)
+        return projected[0][rows], projected[1][rows]
+
     def forward(  # type: ignore[override]
         self,
         hidden_states: Tensor,
@@ -37,11 +50,10 @@ class FusedDisentangledAttention(DisentangledSelfAttention):
         # The buckets of i - j, from -(T - 1) up to T - 1.
         buckets = torch.cat([relative_pos[0, 0].flip(0), relative_pos[0, 1:, 0]])
         span = self.pos_ebd_size
-        positions = self.pos_dropout(rel_embeddings[(buckets + span).clamp(0, 2 * span - 1)])
+        keys, queries = self.projected_positions(rel_embeddings, (buckets + span).clamp(0, 2 * span - 1))
         scale = (3 * self.attention_head_size) ** -0.5
         query, key, value = (heads(layer(hidden_states)) for layer in (self.query_proj, self.key_proj, self.value_proj))
-        position_keys = heads(self.key_proj(positions.flip(0)) * scale)
-        position_queries = heads(self.query_proj(positions) * scale)
+        position_keys, position_queries = heads(keys.flip(0) * scale), heads(queries * scale)
 
         bias = by_distance(torch.einsum("bhtd,hpd->bhtp", query, position_keys))
         bias = bias + by_distance(torch.einsum("bhtd,hpd->bhtp", key, position_queries)).transpose(-1, -2)

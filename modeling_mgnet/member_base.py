@@ -44,8 +44,8 @@ class MemberConfig(PreTrainedConfig):
     """0 fine-tunes the whole backbone."""
     frozen_layers: int = 0
     """The layers below the adapters. Members that agree on this share one pass through them."""
-    allows_bfloat16: bool = False
-    """Whether the backbone runs in bfloat16 on processors that are fast at it. It always does on CUDA."""
+    allows_low_precision: bool = False
+    """Whether a CPU may run the backbone in bfloat16 or int8, whichever it is fast at. CUDA always takes bfloat16."""
 
     def __post_init__(self, **kwargs: Any) -> None:
         if isinstance(self.backbone_config, dict):
@@ -100,6 +100,7 @@ class Member(PreTrainedModel):
     """Libraries that only this kind of member needs."""
     text_encoder: TextEncoder
     """Set by whoever loads the backbone's tokenizer."""
+    precision: torch.dtype = torch.float32
 
     def __init__(self, config: MemberConfig, backbone: PreTrainedModel | None = None) -> None:
         """A given `backbone` is used as it is; without one, its weights are random until loaded."""

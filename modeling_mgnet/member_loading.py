@@ -9,6 +9,7 @@ from torch import Tensor
 from transformers import AutoConfig, AutoTokenizer, PreTrainedModel
 
 from mgnet_ctr.modeling_mgnet.backbones import cached_folder, share_weights
+from mgnet_ctr.modeling_mgnet.int8_linear import use_int8
 from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES
 from mgnet_ctr.modeling_mgnet.quiet_loading import quiet_transformers
@@ -47,24 +48,26 @@ class BackboneSource:
 class LoadedBackbone:
     model: PreTrainedModel
     text_encoder: TextEncoder
+    precision: torch.dtype
 
     def member(self, config: MemberConfig) -> Member:
         """A member with new heads and adapters, on this backbone's tensors."""
         config = copy.copy(config)
         member = MEMBER_TYPES[config.model_type](config, share_weights(self.model))
-        member.text_encoder = self.text_encoder
+        member.text_encoder, member.precision = self.text_encoder, self.precision
         return member
 
 
 def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dtype) -> LoadedBackbone:
     """From safetensors only. A pinned commit that is in the cache is read without asking the Hub."""
     options = {"revision": source.revision}
+    stored = torch.float32 if dtype == torch.int8 else dtype
     try:
         with quiet_transformers():
             backbone_config = AutoConfig.from_pretrained(source.name, **options)
             auto_class = MEMBER_TYPES[config.model_type].backbone_class(backbone_config)
             model, report = auto_class.from_pretrained(
-                source.name, dtype=dtype, use_safetensors=True, output_loading_info=True, **options
+                source.name, dtype=stored, use_safetensors=True, output_loading_info=True, **options
             )
             text_encoder = TextEncoder(AutoTokenizer.from_pretrained(source.name, **options))
     except Exception as error:  # The libraries raise many unrelated kinds for a missing or damaged file.
@@ -73,7 +76,7 @@ def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dty
         raise InputError(f"The backbone {source.name} lacks weights, such as {missing[0]}. {_remedy(source)}")
     if text_encoder.backend.get_vocab_size() <= len(text_encoder.special_ids) + 1:
         raise InputError(f"The backbone {source.name} lacks its tokenizer.json. {_remedy(source)}")
-    return LoadedBackbone(model, text_encoder)
+    return LoadedBackbone(model, text_encoder, dtype if dtype == torch.int8 and use_int8(model) else stored)
 
 
 def _remedy(source: BackboneSource) -> str:

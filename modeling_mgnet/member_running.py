@@ -48,6 +48,8 @@ def run_members(
     """`members` must agree on their backbone, their frozen layers and how they encode a case."""
     first = next(iter(members.values()))
     opinions: list[dict[str, Opinion]] = [{} for _ in features]
+    if first.device.type == "cpu" and first.precision != torch.float32:
+        batch_size = 1  # Coarse rounding would let the other cases of a batch move a score.
     for numbers in batches_by_length(features, token_budget(first.device), batch_size):
         batch = {key: value.to(first.device) for key, value in first.collate([features[n] for n in numbers]).items()}
         if first.config.frozen_layers and len(members) > 1:

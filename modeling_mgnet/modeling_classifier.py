@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers.activations import ACT2FN
 
+from mgnet_ctr.modeling_mgnet.backbones import finish_first_token_only
 from mgnet_ctr.modeling_mgnet.cases import Case
 from mgnet_ctr.modeling_mgnet.member_base import Features, Member, MemberConfig, MemberOutput
 from mgnet_ctr.modeling_mgnet.premise_text import premise_for
@@ -26,6 +27,7 @@ class ClassifierModel(Member):
         return ("contradiction", "entailment", "neutral")[: self.config.verdict_labels]
 
     def build_heads(self) -> None:
+        finish_first_token_only(self.backbone)
         hidden = self.config.backbone_config.hidden_size
         self.head = nn.Sequential(
             nn.Linear(hidden, hidden), ACT2FN[self.config.head_activation], nn.Linear(hidden, len(self.nli_labels))

@@ -18,7 +18,7 @@ from huggingface_hub import CommitInfo, HfApi
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from mgnet_ctr.modeling_mgnet.backbones import has_fast_bfloat16
+from mgnet_ctr.modeling_mgnet.backbones import fastest_precision
 from mgnet_ctr.modeling_mgnet.cases import Case, prepare_case
 from mgnet_ctr.modeling_mgnet.checkpoint_files import read_checkpoint, write_checkpoint
 from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
@@ -209,8 +209,8 @@ class EnsembleModel(PreTrainedModel):
         if key is None:
             members = {name: MEMBER_TYPES[config.model_type](config) for name, config in configs.items()}
         else:
-            allowed = self.device.type == "cuda" or all(config.allows_bfloat16 for config in configs.values())
-            fastest = torch.bfloat16 if allowed and has_fast_bfloat16(self.device) else torch.float32
+            allowed = self.device.type == "cuda" or all(config.allows_low_precision for config in configs.values())
+            fastest = fastest_precision(self.device) if allowed else torch.float32
             backbone = load_backbone(self.sources[key], next(iter(configs.values())), self.backbone_dtype or fastest)
             members = {name: backbone.member(config) for name, config in configs.items()}
         for name, member in members.items():

@@ -185,7 +185,7 @@ def tiny_checkpoint(tmp_path_factory, tiny_backbone, fictional_benchmark):
         [
             *("--recipe", "default", "--backbone", tiny_backbone(), "--data", str(fictional_benchmark)),
             *("--output_dir", str(folder), "--max_steps", "2", "--max_examples", "12", "--use_cpu"),
-            *("--translator", "none", "--set", "data.written=false", "model.allows_bfloat16=false"),
+            *("--translator", "none", "--set", "data.written=false", "model.allows_low_precision=false"),
         ]
     )
     return folder

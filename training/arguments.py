@@ -39,7 +39,7 @@ class RunArguments:
 class CtrTrainingArguments(TrainingArguments):
     head_learning_rate: float | None = _option(None, "For all but the backbone. Left out, it is --learning_rate.")
     backbone_dropout: float | None = _option(None, "Replaces the backbone's dropout. 0 is much faster on a CPU.")
-    bfloat16_backbone: bool = _option(False, "Keep a frozen backbone in bfloat16 where the processor is fast at it.")
+    low_precision_backbone: bool = _option(False, "Run a frozen backbone in bfloat16 or int8, where that is faster.")
     batches_like_lengths: bool = _option(False, "Batch statements of like length, and keep opposed pairs together.")
     keeps_best: int = _option(
         1, "How many checkpoints become members, by --metric_for_best_model. Without it, the last."

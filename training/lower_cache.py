@@ -22,7 +22,7 @@ def _key(ids: Sequence[int]) -> str:
 
 class LowerCache:
     def __init__(self, root: Path, backbone: str, member: Member) -> None:
-        identity = f"{backbone} {member.config.frozen_layers} {member.backbone.dtype}"
+        identity = f"{backbone} {member.config.frozen_layers} {member.precision}"
         self.folder = root / hashlib.sha256(identity.encode()).hexdigest()[:16]
         self.folder.mkdir(parents=True, exist_ok=True)
         self.member = member

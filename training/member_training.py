@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file
 from transformers import set_seed
 
-from mgnet_ctr.modeling_mgnet.backbones import has_fast_bfloat16
+from mgnet_ctr.modeling_mgnet.backbones import fastest_precision
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.member_base import Member
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_own_weights
@@ -55,8 +55,8 @@ def train_member(
     def build(trained: Sequence[Path]) -> tuple[Member, BackboneSource | None]:
         """Each stage gets a new member, since FSDP keeps the one that it has wrapped."""
         set_seed(args.seed)
-        is_half = args.bfloat16_backbone and own.model.get("lora_rank") and has_fast_bfloat16(args.device)
-        member, source = new_member(own, torch.bfloat16 if is_half else torch.float32)
+        is_rounded = args.low_precision_backbone and own.model.get("lora_rank")
+        member, source = new_member(own, fastest_precision(args.device) if is_rounded else torch.float32)
         if start:
             load_own_weights(member, start.weights.get(name, {}), start.name_or_path)
         for file in trained:

@@ -25,10 +25,10 @@ members:
       head_learning_rate: 2.0e-3
       weight_decay: 0.01
       per_device_train_batch_size: 8
-      num_train_epochs: 3
+      num_train_epochs: 2
       warmup_steps: 0.06
       backbone_dropout: 0.0
-      bfloat16_backbone: true
+      low_precision_backbone: true
       batches_like_lengths: true
       save_steps: 100
       logging_steps: 50
@@ -43,7 +43,6 @@ members:
     training:
       <<: *training
       head_learning_rate: 1.0e-3
-      num_train_epochs: 2
   verdict:
     backbone: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
     revision: b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
@@ -57,7 +56,7 @@ members:
       evidence_words: 100
       lora_rank: 16
       frozen_layers: 14
-      allows_bfloat16: true
+      allows_low_precision: true
     loss: {verdict: 1.0, ranking: 0.5}
     data: {written: true, generated: {extracts: 600, records: 200}, reworded: 0.12, calculated: 0.2}
     training:
@@ -79,7 +78,7 @@ members:
       reads_premise: false
       lora_rank: 16
       frozen_layers: 2
-      allows_bfloat16: true
+      allows_low_precision: true
     loss: {verdict: 1.0}
     data:
       written: true
