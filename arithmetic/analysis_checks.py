@@ -28,7 +28,9 @@ def check_statistic(claim: Statistic, query: Query) -> Finding:
     results = [result for result in results if result[0] is not None] or results
     likely = [result for result in results if not result[1].match.is_fallback] or results
     shown, holds = likely[0], agreed([result[0] for result in likely])
-    is_exact = claim.quantity is not None and claim.quantity.relation in ("=", "between")
+    is_exact = claim.quantity is not None and claim.quantity.relation == (
+        "between" if claim.kind is Kind.INTERVAL else "="
+    )
     if is_exact and (fitting := [result for result in results if result[0]]):
         shown, holds = fitting[0], True
     _, link, outcome, analysis = shown
@@ -46,6 +48,8 @@ def check_statistic(claim: Statistic, query: Query) -> Finding:
 def _step(claim: Statistic, fits: bool) -> str:
     if claim.quantity is None:
         return f"the result is {'' if fits else 'not '}significant"
+    if claim.kind is Kind.INTERVAL and claim.quantity.relation == "=":
+        return f"the interval {'includes' if fits else 'excludes'} {claim.quantity}"
     name = {Kind.P_VALUE: "p", Kind.RATIO: "the ratio"}.get(claim.kind, "the interval")
     return f"{name} {claim.quantity.predicate(fits)}"
 
@@ -74,8 +78,11 @@ def _holds(claim: Statistic, analysis: Analysis) -> bool | None:
         if analysis.estimate is None or not re.search(named, analysis.parameter, re.IGNORECASE):
             return None
         return quantity.admits(analysis.estimate)
-    if analysis.lower is None or analysis.upper is None or quantity.relation != "between":
+    if analysis.lower is None or analysis.upper is None:
         return None
+    if quantity.relation != "between":
+        is_null = quantity.relation == "=" and quantity.value == ("ratio" in analysis.parameter.lower())
+        return analysis.lower <= quantity.value <= analysis.upper if is_null else None
     ends = (quantity.value, analysis.lower), (quantity.upper, analysis.upper)
     return all_of([Quantity(stated, step=quantity.step).admits(posted) for stated, posted in ends])
 

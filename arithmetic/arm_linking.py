@@ -7,6 +7,7 @@ from functools import cached_property
 
 from mgnet_ctr.arithmetic.figures import shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
+from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, keys_of, names_in, says, tokenise
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.trials.tables import Arm, Group
@@ -20,9 +21,10 @@ _CONTROL = concepts("control comparator")
 _ACTIVE = concepts("active experimental intervention drug test")
 _ALONE = concepts("alone monotherapy only")
 _COMBINED = concepts("combination combined")
-_JOINERS = ("+", "/", "plus", "with", "of", "at", "the", "(", ")", "dose", "then", "followed", "by", "to")
-_BEFORE_ARM = ("on", "with", "after", "given", "taking", "receiving", "received", "to", "than", "versus", "under")
+_JOINERS = ("+", "/", "plus", "with", "of", "at", "the", "(", ")", "dose", "doses", "then", "followed", "by", "to")
+_BEFORE_ARM = ("on", "with", "after", "given", "taking", "receiving", "received", "to", "than", "versus", "under", "as")
 _AFTER_ARM = concepts("arm recipient treated user participant")
+_ADDED = re.compile(r"\+|:| - | plus | and ", re.IGNORECASE)
 _OTHER_NAMES = re.compile(r"\(also called ([^)]*)\)")
 
 
@@ -30,6 +32,8 @@ _OTHER_NAMES = re.compile(r"\(also called ([^)]*)\)")
 class Division:
     mentions: tuple[Mention, ...]
     rest: Tokens
+    guesses: int
+    """How many words were found only in the groups' descriptions."""
 
 
 def _title_keys(text: str) -> frozenset[str]:
@@ -53,6 +57,7 @@ class ArmIndex:
         self.total = next((place for place, group in enumerate(groups) if group.is_total), None)
         self.places = tuple(place for place in range(len(groups)) if place != self.total)
         self._titles = {place: _title_keys(groups[place].title) for place in self.places}
+        self._title_words = frozenset().union(*self._titles.values())
 
     def name(self, place: int) -> str:
         return f"cohort {place + 1}" if self.is_extract else shorten(self.groups[place].title, 7)
@@ -70,7 +75,25 @@ class ArmIndex:
                 keys |= _CONTROL if re.search("comparator|no intervention", arm.kind.lower()) else set()
             aliases[place] = frozenset(keys | _CONTROL if title & _INACTIVE else keys)
         titled = [place for place in aliases if self._titles[place] & (_CONTROL | _INACTIVE)]
-        return {place: keys - _CONTROL if titled and place not in titled else keys for place, keys in aliases.items()}
+        ranks = self._dose_ranks()
+        return {
+            place: (keys - _CONTROL if titled and place not in titled else keys) | ranks.get(place, set())
+            for place, keys in aliases.items()
+        }
+
+    def _dose_ranks(self) -> dict[int, set[str]]:
+        """Which groups are "the low dose" and "the high dose"."""
+        doses = {place: [t.quantity for t in tokenise(self.groups[place].title) if is_dose(t)] for place in self.places}
+        firsts = {
+            place: found[0]
+            for place, found in doses.items()
+            if found and found[0] and not self._titles[place] & _INACTIVE
+        }
+        amounts = sorted({dose.value for dose in firsts.values()})
+        if len(amounts) < 2 or len({dose.unit for dose in firsts.values()}) > 1:
+            return {}
+        names = {amounts[0]: {"low"}, amounts[-1]: {"high"}} | ({amounts[1]: {"middl"}} if len(amounts) == 3 else {})
+        return {place: names.get(dose.value, set()) for place, dose in firsts.items()}
 
     @cached_property
     def _described(self) -> dict[int, frozenset[str]]:
@@ -111,7 +134,15 @@ class ArmIndex:
             start = end
         if numbered := [self._numbered(token) for token in tokens if token.kind is Kind.COHORT]:
             mentions = numbered
-        return Division(narrowed(mentions, mentions), tuple(token for token in rest if token.kind is not Kind.COHORT))
+        rest = [token for token in rest if token.kind is not Kind.COHORT]
+        named = narrowed(mentions, mentions)
+        for token in list(rest) if any(len(mention) > 1 for mention in named) else ():
+            # A word apart from the name may still choose among its groups: "on placebo, in the extension".
+            having = tuple(place for place in self.places if token.key in self._titles[place] - measure_keys)
+            if token.kind is Kind.NAME and having and all(set(having) & set(mention) for mention in named):
+                named = narrowed(named, [having])
+                rest.remove(token)
+        return Division(named, tuple(rest), len(names_in(tokens) - names_in(rest) - self.keys))
 
     def _numbered(self, token: Token) -> Mention:
         titled = tuple(place for place, title in self._titles.items() if token.key in title)
@@ -128,12 +159,13 @@ class ArmIndex:
         if tokens[start].kind is not Kind.NAME:
             return start + 1, self._by_role(tokens[start : start + 2], is_introduced)
         keys: set[str] = set()
+        is_given = says(tokens[max(start - 2, 0) : start], "treated", "given", "receiving", "taking", "on")
         is_list = says(tokens[max(start - 3, 0) : start], "both", "between", "neither", "either")
         for end, token in enumerate(tokens[start:], start + 1):
             if token.text in _JOINERS or (token.kind is Kind.AND and not is_list):
                 continue
             if token.kind is Kind.NAME and (token.key in self.keys or token.key not in measure_keys):
-                keys |= {token.key} - _ALONE - _COMBINED
+                keys |= {self._as_titled(token.key)} - _ALONE - _COMBINED
             elif token.key not in _ALONE | _COMBINED:
                 break
             is_marked = any(token.key in _AFTER_ARM for token in tokens[end : end + 1])
@@ -145,10 +177,14 @@ class ArmIndex:
             if keys & self.keys:
                 is_name = is_whole or is_marked or not keys <= measure_keys or (is_partial and is_introduced)
             else:  # Words from a description alone.
-                is_name = is_marked or (is_introduced and is_partial)
+                is_name = (is_marked and (is_partial or len(fitting) == 1)) or (is_introduced and is_partial)
+                is_name = is_name or (is_given and not keys & measure_keys)
             if is_name:
                 best = end, fitting
         return best if best[1] else (start + 1, self._by_role(tokens[start : start + 2], is_introduced))
+
+    def _as_titled(self, key: str) -> str:
+        return key if key in self.keys else min(near_keys(key, self._title_words), default=key)
 
     def _by_role(self, words: Tokens, is_introduced: bool) -> Mention | None:
         """The groups meant by "the active arm" or "on the drug"."""
@@ -167,7 +203,8 @@ class ArmIndex:
             return tuple([place for place in places if self._titles[place] != keys] or places)
         if exact := [place for place in places if self._titles[place] == keys]:
             return tuple(exact)
-        if not keys & (_INACTIVE | _CONTROL):  # "Placebo to Drugx" is not Drugx.
+        is_shared = len(places) == len(self.places) and all(_ADDED.search(self.groups[p].title) for p in places)
+        if not keys & (_INACTIVE | _CONTROL) and not is_shared:  # "Placebo to Drugx" is not Drugx.
             places = [place for place in places if not self._titles[place] & _INACTIVE] or places
         if last_key in _ALONE and places:
             marked = [place for place in places if keys_of(self.groups[place].title) & _ALONE]

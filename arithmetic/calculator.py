@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from mgnet_ctr.arithmetic.analysis_checks import check_statistic
 from mgnet_ctr.arithmetic.calculation import Calculation
-from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value, read_claims
+from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value, individual_of, read_claims
 from mgnet_ctr.arithmetic.clauses import read_clauses, without_asides
 from mgnet_ctr.arithmetic.comparison_checks import check_comparison, check_extreme
 from mgnet_ctr.arithmetic.dose_checks import check_doses
 from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility, speaks_of_entry
 from mgnet_ctr.arithmetic.figures import DISAGREES, Finding, all_of, shorten
+from mgnet_ctr.arithmetic.range_checks import check_individual
 from mgnet_ctr.arithmetic.table_checks import check_value, rows_only
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.statements.query import Query
@@ -38,12 +39,16 @@ def _doubt(findings: Sequence[Finding]) -> float:
     """Ranks the findings of different sections."""
     if not any(finding.facts for finding in findings):
         return math.inf
-    return sum(len(finding.unchecked) + (not finding.work) for finding in findings)
+    return sum(len(finding.unchecked) + (not finding.work) / 2 for finding in findings)
 
 
 def _check_tables(sentences: Sequence[str], query: Query) -> list[Finding]:
     clauses = read_clauses(sentences, [index_of(trial) for trial in query.trials.values()])
-    return [_check(claim, query) for claim in read_claims(clauses)] if len(clauses) <= MOST_CLAUSES else []
+    if len(clauses) > MOST_CLAUSES:
+        return []
+    ranges = [(claim := individual_of(clause)) and check_individual(claim, query) for clause in clauses]
+    others = [clause for clause, finding in zip(clauses, ranges, strict=True) if not finding]
+    return [*filter(None, ranges), *(_check(claim, query) for claim in read_claims(others))]
 
 
 def _check(claim: Claim, query: Query) -> Finding:
@@ -81,7 +86,7 @@ def _conclude(findings: Sequence[Finding]) -> Calculation | None:
     if unchecked := list(dict.fromkeys(word for finding in findings for word in finding.unchecked)):
         work.append(f"not checked: {shorten(', '.join(unchecked), MOST_UNCHECKED)}")
     elif work and any(not finding.work for finding in findings):
-        work.append("not checked: the rest")
+        work.append("not checked: the other claims")
     room = max(MOST_WORDS - len(" ".join(work).split()), MOST_WORDS // 3)
     # What does not fit is left out: first the notes, then the later rows.
     while len(_text(facts, notes, []).split()) > room and (notes or len(facts) > 1):

@@ -1,15 +1,18 @@
 """The typed claims, and the grammar that makes them of clauses."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from mgnet_ctr.arithmetic.clauses import COMPARATIVES, STATISTICS, SUPERLATIVES, Clause
-from mgnet_ctr.arithmetic.lexicon import Kind
+from mgnet_ctr.arithmetic.lexicon import FALLS, PEOPLE, RISES, Kind
 from mgnet_ctr.arithmetic.quantities import Quantity
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind, says
-from mgnet_ctr.arithmetic.units import PERCENT, TIMES
+from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS, TIMES
 
 SOME = Quantity(0, ">")
+_SPANNING = "includ|contain|cross|span|overlap|straddl|exclud"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,8 @@ class Value:
     is_complement: bool = False
     """Such as "90% did not have nausea"."""
     is_respective: bool = False
+    is_exclusive: bool = False
+    """Such as "Rash occurred only on Drugx"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,8 @@ class Extreme:
     subject: Clause
     is_highest: bool
     is_negated: bool = False
+    quantities: tuple[Quantity, ...] = ()
+    """What the highest or lowest figure is said to be."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +60,15 @@ class Statistic:
     kind: Kind
     quantity: Quantity | None = None
     is_negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Individual:
+    """Such as "No patient survived over two years", or "the longest survival was 30 months"."""
+
+    subject: Clause
+    who: Literal["none", "one", "several", "all", "lowest", "highest"]
+    quantity: Quantity
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,23 +93,65 @@ def read_claims(clauses: Sequence[Clause]) -> list[Claim]:
     return claims
 
 
+def individual_of(clause: Clause) -> Individual | None:
+    """The clause as a claim about single patients' times, which it is only if the outcome is a time."""
+    tokens = clause.tokens
+    times = [token for token in tokens if token.quantity and token.quantity.unit in TIME_UNITS]
+    if len(times) != 1 or not (quantity := times[0].quantity) or of_kind(tokens, Kind.NOT, Kind.THAN, *COMPARATIVES):
+        return None
+    if says(tokens, "median", "mean"):
+        return None
+    counts = [token for token in of_kind(tokens, Kind.NUMBER) if token is not times[0]]
+    ends = [token for token in tokens if token.kind in SUPERLATIVES or token.text in ("maximum", "minimum")]
+    subject = replace(clause, tokens=tuple(token for token in tokens if token not in (*times, *counts, *ends)))
+    if len(ends) == 1 and not counts and times[0].kind is Kind.NUMBER:
+        is_highest = ends[0].kind is Kind.HIGHEST or ends[0].text == "maximum"
+        return Individual(subject, "highest" if is_highest else "lowest", quantity)
+    if ends or len(counts) > 1 or not any(token.key == PEOPLE for token in tokens):
+        return None
+    if not counts or not (count := counts[0].quantity):
+        return Individual(subject, "several", quantity) if says(tokens, "some") else None
+    if count.value in (0, 100) and count.relation == "=" and not count.hedge:
+        return Individual(subject, "all" if count.value else "none", quantity)
+    return (
+        Individual(subject, "one" if count == Quantity(1, ">=") else "several", quantity) if count.value == 1 else None
+    )
+
+
 def _quantities(tokens: Sequence[Token]) -> tuple[Quantity, ...]:
     return tuple(token.quantity for token in of_kind(tokens, Kind.NUMBER) if token.quantity)
 
 
 def _claims(clause: Clause) -> Iterator[Claim]:
+    clause = replace(clause, tokens=_with_effect(clause.tokens))
     tokens = clause.tokens
     if of_kind(tokens, *STATISTICS):
         yield from _statistics(clause)
     elif of_kind(tokens, *COMPARATIVES) or (says(tokens, "as", "that") and _factor(tokens)):
         yield from _comparison(clause)
     elif superlatives := of_kind(tokens, *SUPERLATIVES):
-        if len(superlatives) > 1 or _quantities(tokens):
+        if len(superlatives) > 1:
             yield Unparsed(clause)
         else:
-            yield Extreme(clause, superlatives[0].kind is Kind.HIGHEST, bool(of_kind(tokens, Kind.NOT)))
+            yield Extreme(
+                clause, superlatives[0].kind is Kind.HIGHEST, bool(of_kind(tokens, Kind.NOT)), _quantities(tokens)
+            )
     else:
         yield _value(clause)
+
+
+def _with_effect(tokens: Tokens) -> Tokens:
+    """In "Drugx reduced pain compared with placebo", the verb is the comparative."""
+    moves = [token for token in of_kind(tokens, Kind.NAME) if token.key in FALLS | RISES]
+    if (
+        len(moves) != 1
+        or not says(tokens, "versus")
+        or of_kind(tokens, *COMPARATIVES)
+        or not moves[0].text.endswith("ed")
+    ):
+        return tokens
+    kind = Kind.LESS if moves[0].key in FALLS else Kind.MORE
+    return tuple(replace(token, kind=kind) if token is moves[0] else token for token in tokens)
 
 
 def _factor(tokens: Tokens) -> Token | None:
@@ -102,19 +160,33 @@ def _factor(tokens: Tokens) -> Token | None:
 
 def _value(clause: Clause) -> Claim:
     tokens = clause.tokens
+    if len(found := of_kind(tokens, Kind.NUMBER)) == 2 and found[1].text == "no" and found[0].text != "neither":
+        tokens = tuple(Token(Kind.NOT, "not") if token is found[1] else token for token in tokens)  # "5 had no pain"
     numbers, negations = of_kind(tokens, Kind.NUMBER), of_kind(tokens, Kind.NOT)
     quantities = _quantities(tokens)
     if len(negations) > 1 or of_kind(tokens[1:], Kind.THAN):
         return Unparsed(clause)
     if not numbers:
         # Without a number, only the occurrence of an event can be claimed.
-        return Unparsed(clause) if of_kind(tokens, Kind.ONLY) else Value(clause, (Quantity(0) if negations else SOME,))
+        if of_kind(tokens, Kind.ONLY):
+            return Unparsed(clause) if negations else Value(clause, (SOME,), is_exclusive=True)
+        if names_in(tokens) & (FALLS | RISES):
+            return Value(clause, (SOME,), is_negated=bool(negations))
+        return Value(clause, (Quantity(0) if negations else SOME,))
     if says(tokens, "respectively"):
         return Value(clause, quantities, is_respective=True)
     if len(numbers) == 2 and numbers[0].text in ("no", "none", "neither") and not negations:
-        if quantities[1].value == 0:
+        if quantities[1].value == 0 and numbers[1].text != "0":
             return Value(clause, quantities[:1])
         return Value(clause, quantities[1:], is_negated=True) if quantities[1].relation != "=" else Unparsed(clause)
+    if (
+        not numbers[0].key
+        and says(tokens, "were", "belonged")
+        and says(tokens[-8:], "in")
+        and says(tokens[-2:], "group", "arm")
+        and not says(tokens, "had")
+    ):
+        return Unparsed(clause)  # "All responders were in the first group"
     if len(numbers) > 2 or (len(numbers) == 2 and (quantities[0].unit == PERCENT) == (quantities[1].unit == PERCENT)):
         return Unparsed(clause)
     follows = bool(negations) and tokens.index(negations[0]) > tokens.index(numbers[0])
@@ -148,7 +220,7 @@ def _comparison(clause: Clause) -> Iterator[Claim]:
         if not of_kind(first, *COMPARATIVES) and of_kind(second, *COMPARATIVES):  # "Compared with A, B had more"
             comma = next((place for place, token in enumerate(second) if token.kind is Kind.COMMA), 0)
             first, second = first + second[comma:], second[:comma]
-        left, right = Clause(first, (second, *clause.context)), Clause(second, (first, *clause.context))
+        left, right = Clause(first, (second, *clause.context), second), Clause(second, (first, *clause.context), first)
         for side in (left, right):
             if _quantities(side.tokens):
                 yield _value(side)
@@ -165,8 +237,6 @@ def _pivot(tokens: Tokens, head: int, takes_as: bool) -> int | None:
     """Where the second thing compared begins."""
     if thans := [place for place, token in enumerate(tokens) if token.kind is Kind.THAN]:
         return thans[0]
-    if tokens[head].text in ("exceeded", "exceeds", "outnumbered"):
-        return head + 1 if head + 1 < len(tokens) and tokens[head + 1].kind is Kind.FILLER else None
     words = ("as", "that") if tokens[head].kind is Kind.NUMBER else ("as", "to", "from")
     later = [
         place
@@ -188,6 +258,16 @@ def _margin(tokens: Tokens, head: int, relation: Kind) -> Token | None:
     return None
 
 
+def _span(clause: Clause, numbers: list[Token]) -> Statistic | None:
+    """Such as "The interval crossed 1"."""
+    words = [token.text for token in clause.tokens if re.match(_SPANNING, token.text)]
+    if len(words) != 1 or len(numbers) != 1 or not (point := numbers[0].quantity) or point.relation != "=":
+        return None
+    spent = tuple(token for token in clause.tokens if token.text not in words)
+    is_negated = bool(of_kind(spent, Kind.NOT)) != words[0].startswith("exclu")
+    return Statistic(replace(clause, tokens=spent), Kind.INTERVAL, point, is_negated)
+
+
 def _statistics(clause: Clause) -> Iterator[Claim]:
     tokens = clause.tokens
     heads = [place for place, token in enumerate(tokens) if token.kind in STATISTICS]
@@ -196,12 +276,17 @@ def _statistics(clause: Clause) -> Iterator[Claim]:
     for start, end in zip(heads, [*heads[1:], len(tokens)], strict=True):
         if tokens[start].kind is Kind.SIGNIFICANT:
             yield Statistic(clause, Kind.SIGNIFICANT, is_negated=bool(denials))
+        elif tokens[start].kind is Kind.INTERVAL and (span := _span(clause, [t for at, t in numbers if at > start])):
+            numbers.clear()
+            yield span
         elif own := [pair for pair in numbers if start < pair[0] < end][:1]:
             numbers.remove(own[0])
             yield Statistic(clause, tokens[start].kind, own[0][1].quantity, bool(denials))
         elif not (tokens[start].kind is Kind.RATIO and end < len(tokens)):  # "The hazard ratio's interval was ..."
             yield Unparsed(clause)
-    if of_kind(tokens, Kind.MORE, Kind.LESS) and not denials:
+    if says(tokens, "limit", "bound") and of_kind(tokens, Kind.INTERVAL):
+        yield Unparsed(clause)
+    elif of_kind(tokens, Kind.MORE, Kind.LESS) and not denials:
         spent = [token for token in of_kind(tokens, Kind.NUMBER) if all(token is not kept for _, kept in numbers)]
         yield from _comparison(replace(clause, tokens=tuple(token for token in tokens if token not in spent)))
     elif numbers:

@@ -21,6 +21,10 @@ _BEFORE_LABEL = ("grade", "type", "stage", "phase", "cycle", "visit", "part", "p
 _SENTENCE_END = re.compile(
     r"(?<!\bvs)(?<!\bapprox)(?<!\be\.g)(?<!\bi\.e)[.!?]+\s+(?!than\b)|(?<=\btrial)\s+(?=[A-Z][a-z]* )"
 )
+_NAME = r"[A-Z][A-Z-]{3,}(?:[ -]\d)?"
+_ACRONYM = re.compile(
+    rf"^{_NAME}(?= (?:enrol|recruit|randomi|includ))|(?<=part in ){_NAME}|(?<=enrolled in ){_NAME}(?=\.)"
+)
 _ABOUT_TRIAL = re.compile(
     r"\b(?:(?:primary|secondary|this|the) (?:clinical )?(?:trial|study)|(?:cohort|arm|group) \d|placebo (?:arm|group)"
     r"|was|were|had|did|died|eligible|excluded|however|\d+%? (?:of )?(?:patient|participant)s?)\b",
@@ -33,10 +37,13 @@ class Clause:
     tokens: Tokens
     context: tuple[Tokens, ...]
     """The clauses that supply what this one leaves unsaid, nearest first."""
+    opposite: Tokens | None = None
+    """The other side of a comparison, which is in `context` too."""
 
 
 def without_asides(statement: str) -> list[str]:
     """The sentences, less those that say nothing of a trial, such as a term's definition."""
+    statement = _ACRONYM.sub("the trial", statement)
     sentences = [sentence for sentence in _SENTENCE_END.split(statement) if sentence.strip()]
     return [sentence for sentence in sentences if _ABOUT_TRIAL.search(sentence)] or sentences[:1]
 
@@ -64,7 +71,14 @@ def _mark_names(tokens: Tokens, indexes: Sequence[TrialIndex]) -> Tokens:
     for place, token in enumerate(tokens):
         if token.kind is Kind.NUMBER and _is_group_size(tokens, place):
             marked[place] = replace(token, kind=Kind.SIZE)
-        elif token.kind in _NAMEABLE and token.key and _is_in_name(tokens, place, indexes):
+        elif (token.kind in _NAMEABLE and token.key and _is_in_name(tokens, place, indexes)) or (
+            token.quantity
+            and token.quantity.relation != "="
+            and says(tokens[place - 1 : place], "with")
+            and token.quantity.unit == PERCENT
+            and any(token.key in index.keys for index in indexes)
+            and not says(tokens[place + 1 : place + 2], "of")
+        ):
             marked[place] = replace(token, kind=Kind.NAME)
     # A number that the record's names hold yields to any other claim: "12% had a fall of at least 50%".
     for place, token in enumerate(marked):
@@ -88,6 +102,14 @@ def _without_population(tokens: Tokens, indexes: Sequence[TrialIndex]) -> Tokens
     people = frozenset.intersection(*(index.people for index in indexes))
     topic = frozenset.intersection(*(index.topic - index.group_keys for index in indexes))
     marked = [Token(Kind.FILLER, token.text, PEOPLE) if token.key in people else token for token in tokens]
+    background = frozenset.intersection(*(index.background for index in indexes))
+    marked = [replace(t, kind=Kind.FILLER) if t.kind is Kind.NAME and t.key in background else t for t in marked]
+    for place in [place for place, token in enumerate(marked) if token.text in ("trial", "study", "extension")]:
+        names = list(takewhile(lambda other: marked[other].kind is Kind.NAME, range(place - 1, -1, -1)))
+        if says(marked[: place - len(names)][-1:], "the", "this") and all(
+            marked[o].key in indexes[0].topic for o in names
+        ):
+            marked[place - len(names) : place] = [Token(Kind.FILLER, "")] * len(names)  # "The Drugx trial"
     for place in [place for place, token in enumerate(marked) if token.key == PEOPLE]:
         later = range(place + 2, len(marked)) if says(marked[place + 1 : place + 2], "with") else range(0)
         for run in (range(place - 1, -1, -1), later):
@@ -122,11 +144,13 @@ def _is_in_name(tokens: Tokens, place: int, indexes: Sequence[TrialIndex]) -> bo
                 and len(of_kind(tokens, *_PREDICATES)) > 1
             )
             return bool((says(before, *_BEFORE_TIME) and not is_margin) or opens or is_adjective or is_window)
-        if says(before, *_BEFORE_LABEL) or (
-            quantity.unit not in ("", PERCENT) and any(token.key in index.group_keys for index in indexes)
+        if (
+            says(before, *_BEFORE_LABEL)
+            or says(after, "degree")
+            or (quantity.unit not in ("", PERCENT) and any(token.key in index.group_keys for index in indexes))
         ):
             return True
-    pairs = [(other.key, token.key) for other in before if other.kind is Kind.NAME]
+    pairs = [(other.key, token.key) for other in before if other.kind is Kind.NAME or other.text == "study"]
     pairs += [(token.key, other.key) for other in after if other.kind is Kind.NAME]
     return any(pair in index.pairs for pair in pairs for index in indexes)
 
@@ -152,7 +176,8 @@ def _chunks(tokens: Tokens) -> Iterator[Tokens]:
         adds = (
             token.text == "with" and of_kind(chunk, *_PREDICATES) and of_kind(tokens[place : place + 3], *_PREDICATES)
         )
-        if chunk and (token.kind in _SEPARATORS or contrasts or adds):
+        is_pair = token.kind is Kind.AND and says(chunk, "between", "both") and not of_kind(chunk[1:], Kind.AND)
+        if chunk and not is_pair and (token.kind in _SEPARATORS or contrasts or adds):
             yield chunk
             start = place
     yield tokens[start:]
@@ -168,6 +193,9 @@ def _runs(tokens: Tokens) -> list[Tokens]:
         last = runs[-1] if runs else ()
         has_verb = says(chunk, *VERBS) and says(last, *VERBS) and chunk[0].kind is Kind.AND
         completes = of_kind(chunk[:2], Kind.THAN) and of_kind(last, *COMPARATIVES) and not of_kind(last, Kind.THAN)
+        if of_kind(opening, Kind.TRIAL) and of_kind(chunk, Kind.TRIAL) and says(opening, *VERBS):
+            runs.append(opening)
+            opening = ()
         if (of_kind(chunk, *_PREDICATES) or has_verb) and not completes:
             runs.append(opening + chunk)
             opening = ()

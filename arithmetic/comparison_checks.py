@@ -4,30 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mgnet_ctr.arithmetic.claims import Comparison, Extreme
+from mgnet_ctr.arithmetic.event_checks import commonest_event
 from mgnet_ctr.arithmetic.event_linking import EventIndex
-from mgnet_ctr.arithmetic.facts import facts_of, gap_text
-from mgnet_ctr.arithmetic.figures import Figure, Finding, Match, agreed, all_of, judged, pooled
-from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of, spread_of
+from mgnet_ctr.arithmetic.facts import gap_text
+from mgnet_ctr.arithmetic.figures import Figure, Finding, Series, agreed, all_of
+from mgnet_ctr.arithmetic.lexicon import VALUE_WORDS, Kind
+from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of
 from mgnet_ctr.arithmetic.quantities import Quantity, written
-from mgnet_ctr.arithmetic.table_checks import Attempt, as_worded, rows_only, settle
-from mgnet_ctr.arithmetic.tokens import Tokens, of_kind, says
+from mgnet_ctr.arithmetic.table_checks import Attempt, rows_only, settle
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, of_kind, says
 from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIMES, conversion_factor
+from mgnet_ctr.arithmetic.values import as_worded, fits, more_is_better
 from mgnet_ctr.statements.query import Query
 
-_OF_SIZE = (
-    "greater",
-    "larger",
-    "bigger",
-    "smaller",
-    "more",
-    "less",
-    "greatest",
-    "largest",
-    "biggest",
-    "smallest",
-    "most",
-)
+_OPPOSITE = {Kind.MORE: Kind.LESS, Kind.LESS: Kind.MORE}
+_OF_SIZE = ["greater", "larger", "bigger", "smaller", "more", "less", "greatest", "largest", "biggest", "smallest", "most"]
 
 
 def check_comparison(claim: Comparison, query: Query) -> Finding:
@@ -43,8 +34,9 @@ def _sides(claim: Comparison, query: Query) -> Iterator[tuple[Reading, Reading]]
         yield from _implied_sides(claim, query)
         return
     lefts, rights = readings_of(claim.left, query), readings_of(claim.right, query)
-    if says(claim.right.tokens, "other", "others", "rest") and not rights:
+    if says(claim.right.tokens, "rest"):
         yield from _implied_sides(claim, query)
+        return
     shared = {_rows(left) for left in lefts} & {_rows(right) for right in rights}
     is_one_measure = bool(lefts and rights) and {_rows(lefts[0]), _rows(rights[0])} <= shared
     for left in lefts:
@@ -78,11 +70,15 @@ def _implied_sides(claim: Comparison, query: Query) -> Iterator[tuple[Reading, R
             if len(reading.cells) == 2:
                 yield replace(reading, cells=reading.cells[:1]), replace(reading, cells=reading.cells[1:])
     for link in places[0] if len(places) == 1 else ():
-        groups = link.table.arms.places
-        if len(link.mentions) == 1 and len(link.mentions[0]) == 1 and is_directed:
-            sides = [link.mentions, [(group,) for group in groups if (group,) != link.mentions[0]]]
-        elif not is_directed and (len(link.mentions) == 2 or (len(groups) == 2 and len(link.match.series) == 1)):
-            sides = [[mention] for mention in (link.mentions if len(link.mentions) == 2 else zip(groups))]
+        present = [group for group in link.table.arms.places if group in link.match.series[0].figures]
+        named = list(link.mentions) if len(link.mentions) > 1 else [(g,) for g in (*link.mentions, present)[0]]
+        if is_directed and len(link.mentions) == 1 and query.secondary is None:
+            sides = [named, [(group,) for group in present if (group,) not in named]]
+        elif is_directed and not link.mentions and query.secondary is not None:
+            yield from _against_the_other_trial(claim, link, query)
+            continue
+        elif not is_directed and (len(named) == 2 or (claim.relation is not Kind.DIFFERENT and not claim.is_negated)):
+            sides = [named[:1], named[1:]]
         else:
             continue
         left, right = (reading_of(link, side) for side in sides)
@@ -90,11 +86,24 @@ def _implied_sides(claim: Comparison, query: Query) -> Iterator[tuple[Reading, R
             yield left, right
 
 
+def _against_the_other_trial(claim: Comparison, link: Link, query: Query) -> Iterator[tuple[Reading, Reading]]:
+    other = Token(Kind.TRIAL, "secondary trial" if link.role == "primary" else "primary trial")
+    tokens = (*(token for token in claim.left.tokens if token.kind is not Kind.TRIAL), other)
+    yield from zip(
+        readings_of(claim.left, query), readings_of(replace(claim.left, tokens=tokens), query)[:1], strict=False
+    )
+
+
 def _attempt(claim: Comparison, left: Reading, right: Reading) -> Attempt:
     tokens = claim.left.tokens + (claim.right.tokens if claim.right else ())
+    links, is_fallback = left.links + right.links, left.is_fallback or right.is_fallback
+    if says(tokens, *VALUE_WORDS):
+        if (is_better := more_is_better(left.cells[0].series)) is None:
+            return Attempt(None, links, is_fallback)
+        claim = claim if is_better else replace(claim, relation=_OPPOSITE.get(claim.relation, claim.relation))
     is_list = any(cell.item for cell in left.cells) and any(cell.item for cell in right.cells)
     results = [
-        _compare(claim, tokens, _sized(first, left, tokens), _sized(second, right, tokens))
+        _compare(claim, tokens, _sized(first, left, tokens), _sized(second, left, tokens))
         for first in left.cells
         for second in right.cells
         if (first.item == second.item or not is_list) and first.figure is not second.figure
@@ -103,12 +112,22 @@ def _attempt(claim: Comparison, left: Reading, right: Reading) -> Attempt:
     is_choice = bool(of_kind(tokens, Kind.OR)) or says(tokens, "either")
     holds = agreed(verdicts) if is_choice and claim.right is None else all_of(verdicts)
     work = next((work for (_, work), verdict in zip(results, verdicts, strict=True) if verdict == holds), "")
-    return Attempt(holds, left.links + right.links, left.is_fallback or right.is_fallback, work)
+    if holds is False and claim.margin and _is_an_estimate(claim.margin, left.cells[0].series):
+        holds = None
+    return Attempt(holds, links, is_fallback, work)
+
+
+def _is_an_estimate(margin: Quantity, series: Series) -> bool:
+    """Whether the margin is that of an adjusted analysis, which the raw figures need not give."""
+    estimates = [abs(each.estimate or 0) for each in series.outcome.analyses] if series.outcome else []
+    if margin.unit == PERCENT:
+        estimates += [100 * abs(1 - estimate) for estimate in estimates]
+    return any(margin.admits(estimate) is not False for estimate in estimates if estimate)
 
 
 def _sized(cell: Cell, reading: Reading, tokens: Tokens) -> Figure:
     """Of two negative changes, the "greater" is the one further from zero."""
-    figure = as_worded(cell, reading.links)
+    figure = as_worded(cell, reading.links[0].words)
     falls = all((other.value or 0) < 0 for other in cell.series.figures.values())
     if figure is cell.figure and falls and says(tokens, *_OF_SIZE):
         return replace(figure, value=-(figure.value or 0))
@@ -136,6 +155,14 @@ def _compare(claim: Comparison, tokens: Tokens, first: Figure, second: Figure) -
         return (True if gap <= 0.1 else False if gap >= 0.5 and min(counts or (9,)) > 3 else None), work
     if counts and counts[0] == counts[1] and 0 < gap < 0.1:
         return None, work  # The same count in groups of nearly one size.
+    if (
+        counts
+        and values
+        and not of_kind(tokens, Kind.RATE)
+        and pair is values
+        and (left - right) * (counts[0] - counts[1]) < 0
+    ):
+        return None, work  # More people, but a smaller share.
     relations = {Kind.MORE: left > right, Kind.LESS: left < right, Kind.SAME: gap == 0, Kind.DIFFERENT: gap > 0}
     return relations[claim.relation], work
 
@@ -185,7 +212,7 @@ def check_extreme(claim: Extreme, query: Query) -> Finding:
     link, tokens = places[0][0], claim.subject.tokens
     of_events = any(token.key == "advers" for token in tokens) or not link.mentions or says(tokens, "event")
     if isinstance(link.table, EventIndex) and of_events and not link.table.is_general(link.words):
-        return _commonest_event(claim, link, link.table, query)
+        return commonest_event(claim, link, link.table, query)
     attempts = [_extreme_group(claim, link) for link in places[0]]
     return settle(attempts, query, is_exact=False)
 
@@ -198,38 +225,15 @@ def _extreme_group(claim: Extreme, link: Link) -> Attempt:
     figures = {cell.groups: _sized(cell, reading, tokens) for cell in reading.cells}
     by_count = not of_kind(tokens, Kind.RATE) and all(figure.is_counted for figure in figures.values())
     numbers = {groups: (figure.count if by_count else figure.value) or 0 for groups, figure in figures.items()}
-    pick = max if claim.is_highest else min
+    is_better = more_is_better(link.match.series[0]) if says(tokens, *VALUE_WORDS) else True
+    if is_better is None:
+        return Attempt(None, (link,), link.match.is_fallback)
+    pick = max if claim.is_highest == is_better else min
     winners = [groups for groups, number in numbers.items() if number == pick(numbers.values())]
     holds = None if link.mentions[0] in winners and len(winners) > 1 else link.mentions[0] in winners
     best = figures[winners[0]]
-    work = f"the {'highest' if claim.is_highest else 'lowest'} is {best.name} {best.amount}"
+    work = f"the {'highest' if pick is max else 'lowest'} is {best.amount} in {best.name}"
+    if holds and claim.quantities:
+        holds = all_of([fits(quantity, best, counts_people=False) for quantity in claim.quantities])
+        work += f", which {claim.quantities[0].predicate(bool(holds))}"
     return Attempt(holds if holds is None else holds != claim.is_negated, (link,), link.match.is_fallback, work)
-
-
-def _commonest_event(claim: Extreme, link: Link, table: EventIndex, query: Query) -> Finding:
-    finding, tokens = facts_of([link], query), claim.subject.tokens
-    rows = [term.series for term in table.terms if term.kind in table.kinds_named(link.words)]
-    groups = [group for mention in link.mentions for group in mention] or table.arms.places
-    if not rows or not claim.is_highest or not groups:
-        return finding
-    results = []
-    for selection in [[group] for group in groups] if spread_of(tokens) == "each" else [list(groups)]:
-        totals = [
-            pooled([row.figures[group] for group in selection if group in row.figures])
-            for row in (*link.match.series, *rows)
-        ]
-        counts = [total.count or 0 if total else 0 for total in totals]
-        named, listed = counts[: len(link.match.series)], counts[len(link.match.series) :]
-        ranked = sorted(listed, reverse=True)
-        results.append(min(named) > 0 and min(named) >= ranked[min(len(named), len(ranked)) - 1])
-        top = rows[listed.index(ranked[0])]
-    leader = facts_of([replace(link, match=Match((top,), 0))], query)
-    finding.lines += leader.lines
-    finding.facts["Most common event"] = f"{top.label} ({written(ranked[0])})"
-    holds = all(results) != claim.is_negated
-    work = f"the named event is {'' if all(results) else 'not '}the most common"
-    if link.match.unexplained or (says(tokens, "among") or "of the most" in " ".join(t.text for t in tokens)) > all(
-        results
-    ):
-        return finding
-    return replace(finding, holds=holds, work=judged(work, holds))

@@ -21,6 +21,7 @@ _VERBS = ("given", "took", "take", "taken", "received", "receive", "receives", "
 _GIVING = _WORDING | concepts("infused injected started swallowed tablet capsule")
 _ORDER = concepts("start initial first loading maximum maintenance target final begin began switch increase single")
 """Words that pick one of a drug's doses, which only a reader can place."""
+_TOP = concepts("maximum target")
 _LOGIC = (Kind.NOT, Kind.ONLY, Kind.OR, Kind.BREAK, Kind.THAN, Kind.COHORT, *COMPARATIVES, *SUPERLATIVES)
 _SHOWN = 3
 _TOLERANCE = 0.09
@@ -47,7 +48,7 @@ def _check(role: Role, tokens: Tokens, query: Query) -> Finding:
     others = names_in(tokens) - _WORDING - dosing.drugs.keys() - index.people
     results: list[bool | None] = []
     steps: list[str] = []
-    explained = set(_ORDER)
+    explained, counts = set(_ORDER | concepts("infused injected")), {1.0} if says(tokens, "arm", "group") else set()
     for claim in claims[:_SHOWN]:
         lines = [line for line in dosing.lines if not claim.drugs or claim.drugs & line.drugs]
         lines.sort(key=lambda line: -len(others & line.words))
@@ -60,21 +61,32 @@ def _check(role: Role, tokens: Tokens, query: Query) -> Finding:
         is_one_of_many = len({detail.quantity.value for detail, _ in options}) > 1
         if fitting:
             holds = None if is_one_of_many and (others & _ORDER or claim.quantity.relation != "=") else True
+            if claim.quantity.relation == "<=" or others & _TOP:
+                holds = (
+                    _equals(claim.quantity, max((detail.quantity for detail, _ in options), key=lambda q: q.value))
+                    or None
+                )
         else:
             holds = None if _is_mentioned(claim, lines, options) else False
         results.append(holds)
         explained.update(*(line.words for _, line in fitting[:1] or options))
-        drug = " and ".join(sorted(claim.drugs or shown[0][0].drugs)).capitalize() or "Treatment"
+        counts.update(each.value for _, line in fitting[:1] or options for each in line.quantities if not each.unit)
+        drugs = claim.drugs or shown[0][0].drugs
+        spoken = [token.text for token in tokens if dosing.drugs.get(token.key) in drugs and " " not in min(drugs)]
+        drug = (spoken or [*drugs])[0].capitalize() if len(drugs) == 1 else "Treatment"
         label = f"{role.capitalize()} trial, {drug}" if query.secondary else drug
-        given = ", ".join(_with_total(detail, claim) for detail, _ in shown)
-        finding.facts[label] = ", ".join(filter(None, (finding.facts.get(label), given)))
+        given = (*finding.facts.get(label, "").split(", "), *(_with_total(detail, claim) for detail, _ in shown))
+        finding.facts[label] = ", ".join(filter(None, dict.fromkeys(given)))
         finding.lines += [LineKey(role, INTERVENTION, line.index) for _, line in shown]
         steps += [f"this {'matches' if holds else 'does not match'} {claim}"] * (holds is not None)
     numbers = [token for token in of_kind(tokens, Kind.NUMBER, Kind.FREQUENCY) if token.key or token.quantity is None]
     stray = [token.text for token in numbers if token.quantity and all(not _is_of(token.quantity, d) for d in said)]
+    stray = [text for text in stray if not (text.isdecimal() and float(text) in counts)]
     finding.unchecked = [*texts_of(tokens, others - explained), *stray]
     holds = all_of(results + [None] * len(claims[_SHOWN:]))
-    if holds is not None and not of_kind(tokens, *_LOGIC) and len(finding.unchecked) < 3:
+    if len(finding.unchecked) > 3 or (query.section is None and finding.unchecked and not paired):
+        return Finding()
+    if holds is not None and not of_kind(tokens, *_LOGIC) and len(finding.unchecked) < 3 and not (holds and stray):
         finding.work = judged(next(step for step in steps if holds or "does not" in step), holds)
         finding.holds = None if finding.unchecked else holds
     return finding
@@ -123,8 +135,12 @@ def _is_mentioned(claim: Detail, lines: list[DosingLine], options: list[tuple[De
     if claim.aspect == "dose" and same and claim.interval:
         every = Quantity(claim.interval, unit="day")
         is_listed = any(_equals(every, quantity) for quantity in quantities)
-        return all(detail.interval is None for detail in same) or (
-            is_listed and not claim.is_total and len(options) > 1
+        is_daily = any(detail.is_total for detail in same) and claim.interval < 1
+        is_in_parts = any(d.interval == claim.interval for d, _ in options)
+        return (
+            all(detail.interval is None for detail in same)
+            or (is_daily and not is_in_parts)
+            or (is_listed and not is_daily and not claim.is_total and any(not d.interval for d in same))
         )
     if claim.aspect == "dose":
         is_total = any(

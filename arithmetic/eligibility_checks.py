@@ -100,11 +100,11 @@ def _check(role: Role, said: list[Reference], tokens: Tokens, stance: Stance | N
         if is_admitted and said:
             explained.update(*_SEXES.values())
         elif (
-            stance in ("admitted", "excluded")
-            and not names_in(tokens) - _WORDING.union(*_SEXES.values())
-            or not is_admitted
+            (stance in ("admitted", "excluded")
+            and not names_in(tokens) - _WORDING.union(*_SEXES.values()))
+            or (not is_admitted
             and stance in ("admitted", "excluded")
-            and len(sexes) == 1
+            and len(sexes) == 1)
         ):
             explained.update(*_SEXES.values())
             results.append(is_admitted == (stance == "admitted"))
@@ -186,6 +186,8 @@ def _judge(said: Reference, limits: list[Limit], stance: Stance | None, tokens: 
     if allowed is False and all(limit.is_conditional for limit in limits):
         return None, fact
     is_range = quantity.relation == "between" and said.variable == AGE and stance == "admitted"
+    if stance == "required" and not said.variable and not quantity.unit:
+        return None, fact
     if stance == "required" or (is_range and allowed is None):
         return _is_the_rule(quantity, limits, said.variable), fact
     if stance == "excluded":

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,16 +12,19 @@ from rapidfuzz.distance import DamerauLevenshtein
 from mgnet_ctr.arithmetic.arm_linking import ArmIndex
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series
 from mgnet_ctr.arithmetic.lexicon import FILLERS, Kind
+from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.organ_systems import ORGAN_SYSTEMS, looks_like_condition
 from mgnet_ctr.arithmetic.synonyms import EVENTS
-from mgnet_ctr.arithmetic.tokens import Tokens, keys_of, names_in, of_kind, says, split_at, tokenise
+from mgnet_ctr.arithmetic.tokens import Tokens, is_time, keys_of, names_in, of_kind, says, split_at, texts_of, time_keys
 from mgnet_ctr.arithmetic.wording import concepts, plain_tokens, stem
 from mgnet_ctr.trials.tables import EventRow, Group
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, Trial
 
 _SERIOUS, _NONSERIOUS, _OTHER, _DEATH = map(stem, ("serious", "nonserious", "other", "death"))
 _GENERAL = concepts("adverse event serious nonserious other allcause episode toxicity")
-_PADDING = concepts("nos disorder condition illness symptom")
+_ADVERSE_EVENT = concepts("adverse event")
+_ANOTHER_EVENT = concepts("like febrile")
+_PADDING = concepts("nos disorder condition illness symptom syndrome disease")
 _KNOWN_EVENTS = frozenset(concepts(line.partition(":")[0]) for line in EVENTS.splitlines())
 _TOTAL_LABELS = {"serious": "Any serious adverse event", "other": "Any non-serious adverse event", "death": "Deaths"}
 
@@ -44,6 +47,7 @@ class EventIndex:
         self.arms = ArmIndex(self._titled_groups(trial), trial)
         self.terms = [self._term(row) for row in self._table.rows if row.term]
         self._totals = {row.kind: self._series(row) for row in self._table.rows if not row.term}
+        self._time_frame = keys_of(self._table.time_frame)
         self._by_key: defaultdict[str, list[Term]] = defaultdict(list)
         for term in self.terms:
             for key in term.keys:
@@ -87,7 +91,7 @@ class EventIndex:
     def kinds_named(self, tokens: Tokens) -> tuple[str, ...]:
         """The tables that a phrase may mean, the likelier first."""
         names = names_in(tokens)
-        if self._is_extract or _SERIOUS in names - {_NONSERIOUS} and _NONSERIOUS not in names:
+        if self._is_extract or (_SERIOUS in names - {_NONSERIOUS} and _NONSERIOUS not in names):
             return ("serious",)
         return ("other",) if names & {_NONSERIOUS, _OTHER} else ("other", "serious")
 
@@ -96,15 +100,20 @@ class EventIndex:
         return bool(names_in(tokens)) and names_in(tokens) <= _GENERAL
 
     def matches(self, tokens: Tokens) -> list[Match]:
+        timely = [token for token in tokens if is_time(token) and {token.key, *time_keys(token)} & self._time_frame]
+        matches = self._matches(tuple(token for token in tokens if token not in timely))
+        return [replace(match, score=match.score + 0.7 * len(timely)) for match in matches]
+
+    def _matches(self, tokens: Tokens) -> list[Match]:
         kinds = self.kinds_named(tokens)
         if self.is_general(tokens):
-            return list(self._match_totals(kinds))
+            return list(self._match_totals(kinds, len(names_in(tokens))))
         if not names_in(tokens) - _GENERAL - _PADDING:
             return []
         whole = list(self._match_event(tokens, kinds))
         items = [item for item in split_at(tokens, Kind.AND, Kind.OR, Kind.COMMA) if names_in(item) - _GENERAL]
         if len(items) < 2 or any(not match.unexplained for match in whole):
-            return whole
+            return whole or list(self._match_total_with_doubts(tokens, kinds))
         firsts = [next(self._match_event(item, kinds), None) for item in items]
         found = [match for match in firsts if match]
         if len(found) < len(items):
@@ -112,12 +121,18 @@ class EventIndex:
         unexplained = frozenset().union(*(match.unexplained for match in found))
         return [Match(tuple(match.series[0] for match in found), sum(match.score for match in found), unexplained)]
 
-    def _match_totals(self, kinds: tuple[str, ...]) -> Iterator[Match]:
+    def _match_totals(self, kinds: tuple[str, ...], words: int) -> Iterator[Match]:
         totals = [self._totals[kind] for kind in kinds if kind in self._totals]
         if len(totals) > 1:
             # Those with any event number between the larger total and the sum of both.
             totals = [self._combined("Any adverse event", totals, how) for how in ("largest", "sum")]
-        return (Match((total,), 3.7 if len(kinds) == 1 else 1.5) for total in totals)
+        return (Match((total,), words + (0.5 if len(kinds) == 1 else -0.5)) for total in totals)
+
+    def _match_total_with_doubts(self, tokens: Tokens, kinds: tuple[str, ...]) -> Iterator[Match]:
+        """The totals, for "serious adverse events in smokers"."""
+        names = names_in(tokens)
+        if names >= _ADVERSE_EVENT and len(doubts := names - _GENERAL) < 3 and not self._is_extract:
+            yield from (replace(match, unexplained=doubts) for match in self._match_totals(kinds, len(names - doubts)))
 
     def _match_event(self, tokens: Tokens, kinds: tuple[str, ...]) -> Iterator[Match]:
         names = frozenset(self._respelled(key) for key in names_in(tokens) - _PADDING)
@@ -134,19 +149,27 @@ class EventIndex:
             yield from self._match_family(f"{members[0]} events", members[1], score)
         elif wider := [term for term in near if words <= term.keys]:
             if self._is_extract:
-                yield from self._match_family(", ".join(term.text for term in wider[:3]), wider, score)
+                # "Intestinal obstruction" may or may not be meant to cover "small intestinal obstruction".
+                doubt = wider[0].keys - words if len(wider) == 1 and len(words) > 0 else frozenset()
+                for match in self._match_family(", ".join(term.text for term in wider[:3]), wider, score):
+                    yield replace(match, unexplained=doubt if doubt & _ANOTHER_EVENT or len(words) > 1 else frozenset())
             elif len({term.keys for term in wider}) == 1:
                 for match in self._match_terms(wider, tokens, kinds, score - 1):
                     yield replace(match, unexplained=wider[0].keys - words, is_sure=2 * len(words) > len(wider[0].keys))
         elif self._is_extract and self._zeros and _names_condition(tokens, words):
-            label = " ".join(dict.fromkeys(token.text for token in tokens if token.key in words)).capitalize()
+            label = " ".join(texts_of(tokens, words)).capitalize()
             doubt = frozenset(key for term in near if term.keys <= words for key in words - term.keys)
-            yield Match((Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros),), 1, doubt)
+            doubt |= {key for key in words if keys_of(label.split()[-1]) - words & self.keys}
+            doubt |= {key for key in words if near_keys(key, self._by_key) or _is_part_of(key, self._by_key)}
+            yield Match((Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros),), len(names), doubt)
         elif within := [term for term in near if term.keys <= names]:
             longest = max(within, key=lambda term: len(term.keys)).keys
             for match in self._match_terms([term for term in within if term.keys == longest], tokens, kinds, 0):
                 is_sure = len(words - longest) <= len(longest) + 1
                 yield replace(match, score=len(longest), unexplained=words - longest, is_sure=is_sure)
+        elif self._is_extract and self._zeros and len(words) < 4 and says(tokens, "case", "cases", "instances"):
+            label = " ".join(texts_of(tokens, words)).capitalize()
+            yield Match((Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros),), 0, frozenset({"listing"}))
         elif _DEATH in words and "death" in self._totals:
             yield Match((self._totals["death"],), 1, words - {_DEATH}, is_sure=len(words) < 4)
 
@@ -198,6 +221,11 @@ class EventIndex:
             return key
         found = process.extractOne(key, list(self._by_key), scorer=DamerauLevenshtein.distance, score_cutoff=1)
         return str(found[0]) if found else key
+
+
+def _is_part_of(key: str, keys: Iterable[str]) -> bool:
+    """Whether "sepsis" may be the listed "urosepsis"."""
+    return len(key) > 4 and any(key in other for other in keys if other != key)
 
 
 def _names_condition(tokens: Tokens, words: frozenset[str]) -> bool:

@@ -84,6 +84,11 @@ class Match:
     """True for a reading that few would intend, which can only stop a number from being called wrong."""
     is_sure: bool = True
     """False where too few words fit even to show the row as a fact."""
+    unsaid: frozenset[str] = frozenset()
+    """The words of the row's name that the phrase leaves out."""
+    is_primary: bool = False
+    is_vague: bool = False
+    """True where the phrase does not say which of an outcome's categories it means."""
 
 
 @dataclass(slots=True)

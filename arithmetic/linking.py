@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mgnet_ctr.arithmetic.arm_linking import Mention, narrowed
+from mgnet_ctr.arithmetic.arm_linking import Division, Mention, narrowed
 from mgnet_ctr.arithmetic.clauses import Clause
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series, pooled
-from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.size_linking import SizeIndex
-from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_time, names_in, of_kind
+from mgnet_ctr.arithmetic.lexicon import MOVES, Kind
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_time, names_in, of_kind, says
 from mgnet_ctr.arithmetic.trial_index import Table, index_of
 from mgnet_ctr.statements.query import LineKey, Query, Role
 
 _TIE = 0.25
 """Matches whose scores differ by less are equally good."""
 _NEAR = 0.75
+_MOST_LINKS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,7 @@ class Link:
     words: Tokens
     can_pool: bool
     """False where the groups overlap, as in a crossover trial."""
+    guesses: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,29 +91,43 @@ def _links(subject: Clause, query: Query, role: Role, cohorts: Tokens | None) ->
     if cohorts is not None:
         tokens = tuple(token for token in tokens if token.kind is not Kind.COHORT) + cohorts
     said = names_in(tokens).union(*map(names_in, subject.context))
-    for table in index_of(trial).tables(query.section):
-        if not trial.is_extract and not said & table.keys and not isinstance(table, SizeIndex):
-            continue
-        own = table.arms.divide(tokens, table.keys)
-        mentions, words = own.mentions, own.rest
-        stands_alone = of_kind(tokens, Kind.TRIAL, Kind.TOTAL) or spread_of(tokens) == "each"
-        has_measure = _names_measure(words)
-        for other in subject.context:
-            inherited = table.arms.divide(other, table.keys)
-            if mentions:
-                mentions = narrowed(mentions, [mention for mention in inherited.mentions if len(mention) > 1])
-            elif not stands_alone and (not has_measure or _names_measure(inherited.rest)):
-                mentions = inherited.mentions  # But "5 died, 2 of them on placebo" begins with everyone.
-            if not _names_measure(words):
-                words += _lent(inherited.rest, words)
+    enrolment = trial.tables.enrolment
+    for table in index_of(trial).tables(query.section, said):
+        division = _divide(tokens, subject, table)
+        words = division.rest
         for match in table.matches(words):
-            sizes = sum(match.series[0].figures[g].size or 0 for g in table.arms.places if g in match.series[0].figures)
-            enrolment = trial.tables.enrolment
-            yield Link(role, table, match, mentions, words, enrolment is None or sizes <= 1.1 * enrolment.count)
+            sizes = sum(figure.size or 0 for g, figure in match.series[0].figures.items() if g != table.arms.total)
+            can_pool = enrolment is None or sizes <= 1.1 * enrolment.count
+            yield Link(role, table, match, division.mentions, words, can_pool, division.guesses)
+
+
+def _divide(tokens: Tokens, subject: Clause, table: Table) -> Division:
+    """The groups and the measure that a clause names, or takes from its neighbours."""
+    own = table.arms.divide(tokens, table.keys)
+    mentions, words = own.mentions, own.rest
+    stands_alone = of_kind(tokens, Kind.TRIAL, Kind.TOTAL) or spread_of(tokens) == "each" or says(tokens, "rest")
+    has_measure = _names_measure(words)
+    for other in subject.context:
+        inherited = table.arms.divide(other, table.keys)
+        if other is subject.opposite:
+            # In "more nausea than rash on placebo" the sides differ in their measure, and so share the group.
+            shares_groups = bool(names_in(inherited.rest))
+        else:
+            shares_groups = not has_measure or _names_measure(inherited.rest)
+        is_elsewhere = of_kind(other, Kind.TRIAL) and of_kind(tokens, Kind.TRIAL)
+        if mentions and not is_elsewhere:
+            mentions = narrowed(mentions, [mention for mention in inherited.mentions if len(mention) > 1])
+        elif not mentions and not stands_alone and shares_groups:
+            mentions = inherited.mentions
+        if not _names_measure(words):
+            words += _lent(inherited.rest, words)
+        elif not any(map(is_time, of_kind(words, Kind.NAME))) and other is subject.opposite:
+            words += tuple(token for token in of_kind(inherited.rest, Kind.NAME) if is_time(token))
+    return Division(mentions, words, own.guesses)
 
 
 def _is_detail(token: Token) -> bool:
-    return token.quantity is not None or token.text in ("baseline", "mean", "median")
+    return token.quantity is not None or token.text in ("baseline", "mean", "median", "rest") or token.key in MOVES
 
 
 def _names_measure(words: Tokens) -> bool:
@@ -123,19 +138,32 @@ def _lent(inherited: Tokens, own: Tokens) -> Tokens:
     """What a clause borrows from its neighbour: the measure, and the time point unless it has its own."""
     has_time = any(map(is_time, of_kind(own, Kind.NAME)))
     kept = of_kind(inherited, Kind.NAME, Kind.FILLER, Kind.AND, Kind.OR, Kind.COMMA, Kind.RATE)
-    return tuple(token for token in kept if not (has_time and is_time(token)))
+    own_moves = MOVES if names_in(own) & MOVES else frozenset()
+    return tuple(token for token in kept if not (has_time and is_time(token)) and token.key not in own_moves)
+
+
+def _merit(link: Link) -> float:
+    """Zero where every word is found. Words that name a group count as found."""
+    return link.match.score - len(names_in(link.words)) - len(link.match.unexplained) - link.guesses / 2
+
+
+def _beats(first: Match, second: Match) -> bool:
+    """Of two rows that hold the same words, the one meant has less left unsaid, or is the primary outcome."""
+    if first.unsaid < second.unsaid or (not first.unsaid and second.unsaid):
+        return True
+    is_near = len(first.unsaid) <= len(second.unsaid) + 2 and not second.unsaid < first.unsaid
+    return (first.is_primary > second.is_primary and is_near) or len(first.unsaid) + 4 <= len(second.unsaid)
 
 
 def _best(links: list[Link]) -> list[Link]:
-    def merit(link: Link) -> float:
-        return link.match.score - len(link.match.unexplained)
-
-    links = sorted((link for link in links if link.match.is_sure), key=merit, reverse=True)
-    return [
-        link if merit(links[0]) - merit(link) < _TIE else replace(link, match=replace(link.match, is_fallback=True))
-        for link in links
-        if merit(links[0]) - merit(link) < _NEAR
-    ]
+    merits = [(_merit(link), link) for link in links if link.match.is_sure]
+    top = max((merit for merit, _ in merits), default=0)
+    merits = [(merit, link) for merit, link in merits if top - merit < _NEAR]
+    merits.sort(key=lambda pair: -pair[0] + len(pair[1].match.unsaid) / 20 - pair[1].match.is_primary / 8)
+    leaders = [link for merit, link in merits if top - merit < _TIE and not link.match.is_fallback][:_MOST_LINKS]
+    likely = [link for link in leaders if not any(_beats(other.match, link.match) for other in leaders)] or leaders
+    others = [link for _, link in merits[:_MOST_LINKS] if all(link is not other for other in likely)]
+    return likely + [replace(link, match=replace(link.match, is_fallback=True)) for link in others]
 
 
 def spread_of(tokens: Tokens) -> Spread:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from mgnet_ctr.arithmetic.figures import shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import Quantity, normalise, with_unit, written
-from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, keys_of, names_in, says, tokenise
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, names_in, says, tokenise
 from mgnet_ctr.arithmetic.units import TIME_UNITS
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.trials.trial import INTERVENTION, Line, Trial
@@ -26,8 +27,13 @@ _FREQUENCY = re.compile(
     rf"|(?P<short>{'|'.join(_ABBREVIATIONS)})\b)"
 )
 _OTHER_NAMES = re.compile(r"^[^:]*: ([^:]*?) \(also called ([^)]*)\)")
+_ABBREVIATED = re.compile(r"\b([A-Za-z]{6,30}) \(([A-Z][\w-]{1,15})®?\)")
+_DRUG_ENDINGS = re.compile(
+    r"\b(?:placebo|[a-z]{2,20}(?:mab|nib|taxel|platin|rubicin|zole|statin|ciclib|parib|lisib|tabine|phamide|strant|ifen"
+    r"|stane|olimus|trexate|uracil|bulin|relbine|pilone|dronate|relin|sone|mycin|cillin|pril|sartan|olol|formin))\b"
+)
 FORMS = concepts(
-    """tablet capsule pill injection injected infusion infused solution oral intravenous iv subcutaneous intramuscular
+    """tablet capsule pill injection injected infusion infused solution oral intravenous iv subcutaneous intramuscular im po
     topical cream gel patch spray inhaled inhalation matching plus alone daily once twice weekly hydrochloride sodium"""
 )
 """Words in an intervention's name that do not say which drug it is."""
@@ -151,15 +157,30 @@ class DosingLine:
 class DosingIndex:
     def __init__(self, trial: Trial) -> None:
         lines = list({(line.context, line.text): line for line in reversed(list(trial.lines(INTERVENTION)))}.values())
-        names = [name for arm in trial.tables.arms for name in arm.interventions or (arm.group.title,)]
-        tokens = [token for name in names for token in tokenise(name) if token.kind is Kind.NAME]
-        self.drugs = {token.key: token.text for token in tokens if _is_drug(token)}
+        self.drugs: dict[str, str] = {}
         """Each word that names a drug, with the drug's own name."""
-        for found in filter(None, (_OTHER_NAMES.match(line.text) for line in lines)):
-            own = {self.drugs[key] for key in keys_of(found[1]) if key in self.drugs}
-            if len(own) == 1:
-                self.drugs = dict.fromkeys((t.key for t in tokenise(found[2]) if _is_drug(t)), *own) | self.drugs
+        names = [name for arm in trial.tables.arms for name in arm.interventions if not trial.is_extract]
+        for name in sorted(
+            {part for name in names for part in re.split(r"\+| and | plus |/(?=[A-Za-z]{4})", name)}, key=len
+        ):
+            self._learn(name)
+        for line in lines:
+            if found := _OTHER_NAMES.match(line.text):
+                self._learn(found[2], self.named(tokenise(found[1])))
+            for word in _DRUG_ENDINGS.findall(line.text.lower()):
+                self._learn(word)
+            for word, short in _ABBREVIATED.findall(line.text):
+                if both := self.named(tokenise(f"{word} {short}")):
+                    self._learn(f"{word} {short}", both)
         self.lines = [self._line(line) for line in reversed(lines)]
+
+    def _learn(self, name: str, known: frozenset[str] = frozenset()) -> None:
+        tokens = [token for token in tokenise(name) if _is_drug(token)]
+        tokens = [token for token in tokens if token.key == "placebo"] or tokens
+        known = known or self.named(tuple(tokens))
+        if tokens and len(known) < 2:
+            own = min(known, default=shorten(" ".join(token.text for token in tokens), 2))
+            self.drugs = dict.fromkeys((token.key for token in tokens), own) | self.drugs
 
     def named(self, tokens: Tokens) -> frozenset[str]:
         return frozenset(self.drugs[token.key] for token in tokens if token.key in self.drugs)
@@ -176,4 +197,4 @@ class DosingIndex:
 
 
 def _is_drug(token: Token) -> bool:
-    return token.kind is Kind.NAME and token.quantity is None and len(token.text) > 2 and token.key not in _NOT_DRUGS
+    return token.kind is Kind.NAME and token.quantity is None and len(token.text) > 1 and token.key not in _NOT_DRUGS

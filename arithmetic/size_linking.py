@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from mgnet_ctr.arithmetic.arm_linking import ArmIndex
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series
-from mgnet_ctr.arithmetic.tokens import Tokens, names_in, says
+from mgnet_ctr.arithmetic.near_words import near_keys
+from mgnet_ctr.arithmetic.tokens import Tokens, keys_of, names_in, says
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.trials.tables import Group
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, RESULTS, Trial
 
 _ENROLLED = concepts("enrolled recruited")
 _PLANNED = concepts("plan planned aim intend expect target anticipate investigator")
-_ASSIGNED = ("randomised", "randomized", "assigned", "allocated", "included")
+_ASSIGNED = ("randomised", "randomized", "assigned", "allocated", "included", "involved", "comprised")
 
 Sizes = dict[int, tuple[float | None, int]]
 """Each group's size and line."""
@@ -22,6 +23,7 @@ class SizeIndex:
 
     def __init__(self, trial: Trial, label: str, section: str, groups: Sequence[Group], sizes: Sizes) -> None:
         self.section, self.arms = section, ArmIndex(groups, trial)
+        self._topic = keys_of(trial.title) - concepts("female male child") - _drugs(trial)
         self._is_planned = label.startswith("Planned")
         figures = {
             group: Figure(self.arms.name(group), None, count=size, lines=(line,), is_counted=True)
@@ -37,7 +39,16 @@ class SizeIndex:
         if not self._series.figures or not (names & _ENROLLED or (counts_heads and is_said)):
             return []
         unexplained = names - _ENROLLED - (_PLANNED if self._is_planned else frozenset())
-        return [Match((self._series,), 1.5 if names else 0.5, unexplained, is_sure=not unexplained)]
+        unexplained = frozenset(
+            key for key in unexplained if key not in self._topic and not near_keys(key, self._topic)
+        )
+        return [Match((self._series,), len(names) + 0.5, unexplained, is_sure=not unexplained)]
+
+
+def _drugs(trial: Trial) -> frozenset[str]:
+    return frozenset().union(
+        *(keys_of(name) for arm in trial.tables.arms for name in (arm.group.title, *arm.interventions))
+    )
 
 
 def size_tables(trial: Trial) -> Iterator[SizeIndex]:

@@ -8,8 +8,9 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from mgnet_ctr.arithmetic.lexicon import FILLERS, GRAMMAR_WORDS, Kind
+from mgnet_ctr.arithmetic.lexicon import BASELINE, FILLERS, GRAMMAR_WORDS, Kind
 from mgnet_ctr.arithmetic.quantities import QUANTITY, Quantity, normalise, read_quantity, written
+from mgnet_ctr.arithmetic.rewrites import ARM, OF_PEOPLE, TRIAL, rewritten
 from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS
 from mgnet_ctr.arithmetic.wording import STOP_WORDS, concept_spans, stem
 
@@ -25,67 +26,23 @@ class Token:
 
 Tokens = tuple[Token, ...]
 
-_TRIAL = r"(?:clinical |research )?(?:trials?|study|studies)"
-_ARM = r"(?:cohort|arm|group|intervention)"
-_PEOPLE = r"(?:patient|participant|subject|individual|people|person|women|woman|men|child|volunteer|adult|those|infant)"
-_OF_PEOPLE = rf"(?= (?:of )?(?:the )?(?:(?!of |in |for |among )[\w-]+ ){{0,3}}?{_PEOPLE})"
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (rf"\b(primary|secondary) (and|or|nor) (?:the )?(primary|secondary) {_TRIAL}", r"\1 trial \2 \3 trial"),
-        (rf"\b(?:both|each|the 2)(?: of the)?(?: 2)? {_TRIAL}", "both primary trial and secondary trial"),
-        (rf"\b(n?either)(?: of the)?(?: 2)? {_TRIAL}", r"\1 primary trial or secondary trial"),
-        (
-            rf"\b{_ARM}(s)? ([1-9a-d]) (and|or) ([1-9b-d])\b(?![%/]|\.\d|(?(1)%| (?:{_PEOPLE}|cases?|in\b)))",
-            r"cohort \2 \3 cohort \4",
-        ),
-        (r"\bcohort(?=\d)", "cohort "),
-        (r"\b(day|week|month|year)s (\d+)(?: ?(-) ?|(,| and| to) )(\d+)\b", r"\1 \2\4 \1 \5"),
-        (r"^(?:a|1) (day|week|month|year) (?:on|later)\b|\ba (day|week|month|year)(?= after| later)", r"at 1 \1\2"),
-        (r"\b(\d+ (?:day|week|month|year)s?) (?:on(?=,)|later\b|(?=after))", r"at \1 "),
-        (rf"\b(?:first|1st) {_ARM}\b", "cohort 1"),
-        (rf"\b(?:second|2nd) {_ARM}\b", "cohort 2"),
-        (r"\bnon[ -]?serious\b|\bnot serious\b", "nonserious"),
-        (r"\ball[ -]causes?\b|\b(?:from|of|due to) any cause\b", "allcause"),
-        (r"\bleast[ -]squares?\b", "ls"),
-        (r"\bcan't\b", "cannot"),
-        (r"n['’]t\b", " not"),
-        (r"\b(?:when )?(?:compared|in comparison|relative|as opposed) (?:to|with)\b", "versus"),
-        (r"\bas well as\b", "and"),
-        (rf"\b(?:the|all) [2-9] (?=(?:treatment |study |dose )?{_ARM}s)", "all "),
-        (r"\b(?:took|take|taking) part\b|\bparticipated\b|\bjoined\b|\b(?:sample|cohort) sizes?\b", "enrolled"),
-        (r"\bfailed to\b", "did not"),
-        (r"\b(?:did not (?:complete|finish)|dropped out(?: of)?|drop-?outs?)\b", "not completed"),
-        (r"\bfinished\b", "completed"),
-        (r"\bresponded\b|\bresponders?\b", "response"),
-        (r"\bon average\b|\baveraged\b", "mean"),
-        (r"\bof all(?= (?:the )?(?:[\w-]+ ){0,2}(?:patient|participant|subject|wom|child))", "of"),
-        (r"\b(?:an? |the )(less|more|fewer|greater) than (?:an? )?(?=\d)|\b(less|more) than an? (?=\d)", r"\1\2 than "),
-        (r"\bin all(?=[,.]|$)", "in total"),
-        (r"\b(?:at least 1|1 or more|≥ ?1|>= ?1)(?= (?:[\w-]+ ){0,3}(?:adverse|s?aes?\b|teaes?\b|side eff))", "an"),
-        (rf"(?<!the )(?<!at )\bmost(?! common| freq| often){_OF_PEOPLE}|\b(?:the |a )?(?:vast )?majority\b", "> 50%"),
-        (r"\b(?:the |a )?minority\b", "< 50%"),
-        (r"\b(?:nearly|almost|virtually) (?:all|every(?:one)?)\b", "nearly 100%"),
-        (r"\b(?:several|multiple|a multitude of)(?= (?:\w+ )?(?:patient|participant|case|instance))", "> 1"),
-    )
-]
 _PHRASES = {
-    Kind.TRIAL: rf"\b(?:primary|secondary) {_TRIAL}\b",
-    Kind.COHORT: rf"\b{_ARM} (?:[1-9]|[b-d]|a(?! [a-z]+er\b| total| mean| median))\b(?![%/]|\.\d| of \d)",
+    Kind.TRIAL: rf"\b(?:primary|secondary) {TRIAL}\b",
+    Kind.COHORT: rf"\b{ARM} (?:[1-9]|[b-d]|a(?! [a-z]+er\b| total| mean| median))\b(?![%/]|\.\d| of \d)",
     Kind.P_VALUE: r"\bp(?:[ -]?values?\b|(?= ?[<=>≤≥]))",
     Kind.RATIO: r"\b(?:hazard ratio|odds ratio|risk ratio|rate ratio|relative risk|hr(?= (?:of |= ?)?\d))\b",
     Kind.INTERVAL: r"\b(?:\d\d(?:\.\d+)?% )?(?:confidence interval|ci)\b",
 }
 _SCANNER = re.compile(
     "|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PHRASES.items())
-    + rf"|\b(?P<time_unit>{'|'.join(TIME_UNITS[2:])})s? ?(?P<time>\d{{1,5}}(?:\.\d)?)\b(?![%/])"
+    + rf"|\b(?P<time_unit>{'|'.join(TIME_UNITS[2:])})s?[ -]?(?P<time>\d{{1,5}}(?:\.\d)?)\b(?![%/])"
     + r"|(?P<code>(?<=[a-z]-)\d+\b(?![%/]|\.\d| ?m?g\b)|\b0\d+\b(?!\.\d))"
-    + rf"|(?P<number>{QUANTITY})|(?P<everyone>\b(?:(?:all|every)(?: single)?{_OF_PEOPLE}|everyone\b))"
+    + rf"|(?P<number>{QUANTITY})|(?P<everyone>\b(?:(?:all|every)(?: single)?{OF_PEOPLE}|everyone\b))"
     + r"|(?P<word>[^\W_]+)|(?P<sign>[,;:()\[\]+/])"
 )
 _SIGNS = {",": Kind.COMMA, ":": Kind.COMMA, ";": Kind.BREAK, "+": Kind.FILLER, "/": Kind.FILLER}
 _NONE = frozenset({"no", "none", "neither"})
-_OFTEN_MISTYPED = "patients participants adverse cohorts observed experienced experiencing eligible diagnosed".split()
+_OFTEN_MISTYPED = ["patients", "participants", "adverse", "cohorts", "observed", "experienced", "experiencing", "eligible", "diagnosed", "administered", "percentage", "receive", "occurrence", "suffered"]
 _WEEKS = {"day": 1 / 7, "week": 1, "month": 52 / 12, "year": 52}
 
 
@@ -100,7 +57,7 @@ def _key(quantity: Quantity) -> str:
 
 
 def is_time(token: Token) -> bool:
-    return token.key == "baselin" or (token.quantity is not None and token.quantity.unit in TIME_UNITS)
+    return token.key == BASELINE or (token.quantity is not None and token.quantity.unit in TIME_UNITS)
 
 
 def is_dose(token: Token) -> bool:
@@ -109,12 +66,15 @@ def is_dose(token: Token) -> bool:
 
 
 def time_keys(token: Token) -> set[str]:
-    """Other ways to write a time point: six months is week 24 too, and week 12 the 12 of "weeks 8 and 12"."""
+    """Other ways to write a time point: six months is week 24 too."""
     if token.quantity is None or token.quantity.unit not in TIME_UNITS:
         return set()
     value, unit = token.quantity.value, token.quantity.unit
-    rough = {"month": (Quantity(4 * value, unit="week"), Quantity(30 * value, unit="day"))}.get(unit, ())
-    return {written(value), *map(_key, rough)}
+    rough = {
+        "month": (Quantity(4 * value, unit="week"), Quantity(30 * value, unit="day")),
+        "week": (Quantity(value / 4, unit="month"), Quantity(7 * value + 1, unit="day")),
+    }
+    return set(map(_key, rough.get(unit, ())))
 
 
 @lru_cache(maxsize=65536)
@@ -136,10 +96,14 @@ def _scan(text: str) -> Iterator[Token]:
         elif found["number"]:
             quantity = read_quantity(found)
             yield Token(Kind.NUMBER, words, _key(quantity), quantity)
+            if found["age"] or re.search(r"older|younger|\bage", words):
+                yield Token(Kind.NAME, "age", "age")
         elif found["everyone"]:
             yield Token(Kind.NUMBER, words, "", Quantity(100, unit=PERCENT, step=1e-6))
         elif found["sign"]:
             yield Token(_SIGNS.get(words, Kind.BRACKET), words)
+        elif words in ("older", "younger", "oldest", "youngest"):
+            yield from (Token(GRAMMAR_WORDS[words], words), Token(Kind.NAME, "age", "age"))
         elif words in _NONE:
             yield Token(Kind.NUMBER, words, words, Quantity(0))
         else:
@@ -165,13 +129,11 @@ def _with_concepts(tokens: list[Token]) -> Iterator[Token]:
 @lru_cache(maxsize=8192)
 def tokenise(text: str) -> Tokens:
     text = re.sub(r"[a-z]{7,}", lambda found: _respelled(found[0]), normalise(text))
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
     return tuple(
         replace(token, kind=Kind.FILLER)
         if token.kind is Kind.NAME and (not token.key or token.key in FILLERS)
         else token
-        for token in _with_concepts(list(_scan(text)))
+        for token in _with_concepts(list(_scan(rewritten(text))))
     )
 
 

@@ -9,6 +9,8 @@ from weakref import WeakKeyDictionary
 
 from mgnet_ctr.arithmetic.criteria import Limit, read_limits
 from mgnet_ctr.arithmetic.event_linking import EventIndex
+from mgnet_ctr.arithmetic.lexicon import MOVES
+from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.outcome_linking import OutcomeIndex
 from mgnet_ctr.arithmetic.regimens import DosingIndex
 from mgnet_ctr.arithmetic.size_linking import SizeIndex, size_tables
@@ -34,6 +36,7 @@ class TrialIndex:
         self.pairs = frozenset(pair for name in names for pair in pairwise(name))
         """Neighbouring words in the record's names, which tell "lower limb" from "lower than"."""
         self.group_keys = self.events.arms.keys.union(*(outcome.arms.keys for outcome in self.outcomes))
+        self.background = self._background()
 
     @cached_property
     def limits(self) -> list[Limit]:
@@ -43,9 +46,19 @@ class TrialIndex:
     def dosing(self) -> DosingIndex:
         return DosingIndex(self._trial)
 
-    def tables(self, section: str | None) -> list[Table]:
-        tables: list[Table] = [self.events, *self.outcomes, *self._sizes]
+    def tables(self, section: str | None, said: frozenset[str]) -> list[Table]:
+        """The section's tables, less the outcomes that hold none of the words said."""
+        words = said.union(*(near_keys(key, self.keys) for key in said - self.keys))
+        outcomes = [outcome for outcome in self.outcomes if self._trial.is_extract or words & outcome.keys]
+        tables: list[Table] = [self.events, *outcomes, *self._sizes]
         return [table for table in tables if section in (None, table.section)]
+
+    def _background(self) -> frozenset[str]:
+        """Words that are true of the whole trial and so pick nothing out: its subject, a drug that every arm gets."""
+        given = [keys_of(" ".join(arm.interventions)) for arm in self._trial.tables.arms]
+        for_all = frozenset.intersection(*given) if given else frozenset()
+        words = (self.topic | for_all) - self.keys - self.group_keys - self.events.keys - MOVES
+        return frozenset(word for word in words - concepts("mean median baseline") if not word[0].isdigit())
 
 
 def _words_for_everyone(trial: Trial) -> frozenset[str]:
