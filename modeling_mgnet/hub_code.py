@@ -24,6 +24,8 @@ REQUIREMENTS = (
     "PyStemmer",
     "rapidfuzz",
     "text2num",
+    "pint",
+    "beautifulsoup4",
     "markdown-it-py",
     "defusedxml",
 )

@@ -1,5 +1,6 @@
 """The cheap first stage: BM25 over every line of a trial, with its headings."""
 
+import logging
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
@@ -8,6 +9,8 @@ from bm25s import BM25
 
 from mgnet_ctr.arithmetic.wording import concept_tokens
 from mgnet_ctr.trials.trial import Trial
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG, and would fill its users' logs.
 
 NEIGHBOUR_SHARE = 0.3
 """A line gains this share of the best score under its first heading: an outcome's description speaks for its values."""

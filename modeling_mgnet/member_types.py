@@ -4,10 +4,10 @@ from typing import Any
 
 from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.modeling_classifier import ClassifierModel
-from mgnet_ctr.modeling_mgnet.modeling_joint import JointModel
-from mgnet_ctr.modeling_mgnet.modeling_mgnet import MGNetModel
 from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeModel
+from mgnet_ctr.modeling_mgnet.modeling_joint import JointModel
 from mgnet_ctr.modeling_mgnet.modeling_lexical import Bm25Model, TfidfModel
+from mgnet_ctr.modeling_mgnet.modeling_mgnet import MGNetModel
 from mgnet_ctr.modeling_mgnet.modeling_pair_scl import EvidenceSCLModel, PairSCLModel
 from mgnet_ctr.trials.errors import InputError
 

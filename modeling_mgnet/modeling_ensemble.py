@@ -132,15 +132,13 @@ class EnsembleModel(PreTrainedModel):
         for _ in self._members_by_backbone(self.config.members if self._fits_in_memory() else ()):
             pass
 
-    def forward(
-        self, queries: Sequence[Query], batch_size: int | None = None, asks_all: bool = False
-    ) -> list[Judgement]:
-        """Verdict members are not asked what the arithmetic has decided, unless `asks_all`."""
+    def forward(self, queries: Sequence[Query], batch_size: int | None = None) -> list[Judgement]:
+        """Verdict members are not asked what the arithmetic has decided."""
         config = self.config
         cases = [prepare_case(query, config.uses_arithmetic) for query in queries]
         cases, opinions = self.find_evidence(cases, batch_size)
 
-        open_cases = [n for n, case in enumerate(cases) if asks_all or case.calculated_verdict is None]
+        open_cases = [n for n, case in enumerate(cases) if case.calculated_verdict is None]
         unasked = [name for name in config.verdict_weights if name not in config.evidence_weights]
         for number, more in zip(open_cases, self.ask(unasked, [cases[n] for n in open_cases], batch_size), strict=True):
             opinions[number] |= more

@@ -13,8 +13,8 @@ from mgnet_ctr.modeling_mgnet.line_search import WordIndex
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.modeling_mgnet.modeling_joint import RELATIONS
 from mgnet_ctr.pipelines.rectification import Pair, rectify_as_paper, rectify_by_logic
-from mgnet_ctr.pipelines.results import Result, verdict_fields
-from mgnet_ctr.statements.query import LABELS, Query
+from mgnet_ctr.pipelines.results import Result, evidence_keys, verdict_fields
+from mgnet_ctr.statements.query import ENTAILMENT, LABELS, Query
 from mgnet_ctr.trials.errors import InputError
 
 NEIGHBOURS = 4
@@ -42,8 +42,8 @@ def rectify_results(
 ) -> list[Result]:
     premises = _premises(queries)
     for premise in premises:
-        calculated = {n for n, places in enumerate(premise.places) if results[places[0]]["calculation"]}
-        premise.pairs = _all_pairs(premise.queries) if mode == "paper" else _near_pairs(premise.queries, calculated)
+        own = [results[places[0]] for places in premise.places]
+        premise.pairs = _all_pairs(premise.queries) if mode == "paper" else _near_pairs(premise.queries, own)
     premises = [premise for premise in premises if premise.pairs]
     relations = iter(relate([(each.queries[a], each.queries[b]) for each in premises for a, b in each.pairs]))
 
@@ -94,19 +94,27 @@ def _all_pairs(queries: list[Query]) -> list[Pair]:
     return list(combinations(range(len(queries)), 2))
 
 
-def _near_pairs(queries: list[Query], calculated: set[int]) -> list[Pair]:
-    """Two verdicts that the arithmetic decided have nothing to tell each other."""
+def _near_pairs(queries: list[Query], results: list[Result]) -> list[Pair]:
+    """Each verdict that can change, with those of its neighbours that could change it."""
     if len(queries) < 2:
         return []
     tokens = [concept_tokens(query.statement) for query in queries]
     index = WordIndex(tokens)
     pairs = set()
-    for number in set(range(len(queries))) - calculated:
+    for number in (number for number, result in enumerate(results) if not result["calculation"]):
         scores = index.scores(tokens[number])
         scores[number] = 0
-        nearest = np.argsort(-scores, kind="stable")[:NEIGHBOURS].tolist()
-        pairs |= {(min(number, other), max(number, other)) for other in nearest if scores[other] > 0}
+        for other in np.argsort(-scores, kind="stable")[:NEIGHBOURS].tolist():
+            if scores[other] > 0 and _could_conflict(results[number], results[other]):
+                pairs.add((min(number, other), max(number, other)))
     return sorted(pairs)
+
+
+def _could_conflict(first: Result, second: Result) -> bool:
+    """Statements that rest on different lines are unrelated, and two that are both false agree however related."""
+    lines, other_lines = set(evidence_keys(first)), set(evidence_keys(second))
+    is_apart = bool(lines and other_lines) and lines.isdisjoint(other_lines)
+    return not is_apart and (first["label"] != second["label"] or first["label"] == ENTAILMENT)
 
 
 def ask_relations(

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from mgnet_ctr.pipelines.results import Result, to_result
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.trials.errors import InputError
 
-STATEMENTS_AT_ONCE = 256
+STATEMENTS_AT_ONCE = 64
 
 
 class SavedOpinions:
@@ -44,9 +43,8 @@ class SavedOpinions:
 
     def _ask(self, queries: Sequence[Query]) -> None:
         new = [query for query in queries if _key(query) not in self.saved["said"]]
-        judge = partial(self.model, asks_all=True)
         for start in tqdm(range(0, len(new), STATEMENTS_AT_ONCE), desc="Asking every member", disable=not new):
-            for each in judge(new[start : start + STATEMENTS_AT_ONCE]):
+            for each in self.model(new[start : start + STATEMENTS_AT_ONCE]):
                 self.saved["said"][_key(each.case.query)] = {
                     name: [None if p is None else p.tolist() for p in (opinion.labels, opinion.evidence)]
                     for name, opinion in each.opinions.items()

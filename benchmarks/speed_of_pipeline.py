@@ -1,0 +1,107 @@
+"""Races of the shipped pipeline and the command. Models are loaded and warmed up before the clock starts."""
+
+import gc
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from stopwatch import Race, Setting, timed
+from transformers import pipeline
+
+from mgnet_ctr import EXAMPLE_TRIAL, CtrEntailmentPipeline, load_pipeline, load_trial
+from mgnet_ctr.training.generation.generate import generate_examples
+
+ON_ANY_TRIAL = (
+    "Pregnant women could take part.",
+    "The trial compared an oral drug with placebo.",
+    "The primary outcome improved more in the treatment group than in the control group.",
+    "Serious infections were the main safety concern.",
+    "Fewer than 5% of the patients had nausea.",
+)
+
+
+def warm_pipeline() -> CtrEntailmentPipeline:
+    check = load_pipeline()
+    check([{"statement": text, "primary": EXAMPLE_TRIAL} for text in (*ON_ANY_TRIAL, "Pregnant women were excluded.")])
+    return check
+
+
+def records_by_size(setting: Setting) -> list[Path]:
+    return sorted(
+        (setting.data / "registry" / "v2").glob("*.json"), key=lambda file: len(list(load_trial(file).lines()))
+    )
+
+
+def pipeline_against_bart(setting: Setting) -> Race:
+    queries = [example.query for example in setting.dev()]
+    check = warm_pipeline()
+    ours = timed(f"The shipped pipeline, {len(queries)} statements of dev.json", lambda: check(queries))
+    check = None
+    gc.collect()
+    bart = pipeline("text-classification", model="facebook/bart-large-mnli")
+    pairs = [
+        {"text": " ".join(query.line(key).text for key in query.line_keys()), "text_pair": query.statement}
+        for query in queries
+    ]
+    bart(pairs[0], truncation=True, max_length=512)
+    return [(ours, timed("`facebook/bart-large-mnli`", lambda: bart(pairs, truncation=True, max_length=512)))]
+
+
+def one_record(setting: Setting) -> Race:
+    files = records_by_size(setting)
+    largest, median = files[-1], files[len(files) // 2]
+    examples = generate_examples([load_trial(largest)], setting.statements, seed=0)
+    rows = [{"statement": example.query.statement, "primary": largest} for example in examples]
+    model = warm_pipeline().model
+
+    def alone(file: Path, statements: list[str]) -> None:
+        for statement in statements:
+            CtrEntailmentPipeline(model)({"statement": statement, "primary": file})
+
+    together = timed(
+        f"{len(rows)} generated statements on the largest record", lambda: CtrEntailmentPipeline(model)(rows)
+    )
+    separate = timed("Each in a fresh pipeline", lambda: alone(largest, [row["statement"] for row in rows]))
+    on_median = timed(
+        "Five statements on the median record, each in a fresh pipeline", lambda: alone(median, list(ON_ANY_TRIAL))
+    )
+    return [(together, separate), (on_median, timed("On the largest", lambda: alone(largest, list(ON_ANY_TRIAL))))]
+
+
+def growth(setting: Setting) -> Race:
+    check = warm_pipeline()
+    usual = [example.query for example in setting.dev()[: setting.statements // 10]]
+    # The same statements on copies of their trials: as much work each, and nothing to share.
+    tenfold = [example.query for _ in range(10) for example in setting.dev()[: len(usual)]]
+    race = [
+        (timed(f"{len(usual)} statements", lambda: check(usual)), timed("Ten times as many", lambda: check(tenfold)))
+    ]
+
+    files = records_by_size(setting)
+    record, longer = (json.loads(files[len(files) // 2].read_bytes()) for _ in range(2))
+    results = longer["resultsSection"]
+    results["outcomeMeasuresModule"]["outcomeMeasures"] *= 14
+    for kind in {"seriousEvents", "otherEvents"} & results["adverseEventsModule"].keys():
+        events = results["adverseEventsModule"][kind]
+        events[:] = [event | {"term": f"{event['term']} {copy}"} for copy in range(14) for event in events]
+    timings = [
+        timed(
+            f"Five statements on {len(list(load_trial(each).lines())):,} lines",
+            lambda each=each: check([{"statement": text, "primary": each} for text in ON_ANY_TRIAL]),
+        )
+        for each in (record, longer)
+    ]
+    return [*race, (timings[0], timings[1])]
+
+
+def help_against_import(setting: Setting) -> Race:
+    command = str(shutil.which("mgnet-ctr", path=Path(sys.executable).parent))
+
+    def thrice(name: str, *arguments: str):
+        runs = (timed(name, lambda: subprocess.run(arguments, capture_output=True), in_children=True) for _ in range(3))
+        return min(runs, key=lambda timing: timing.seconds)
+
+    imports = thrice("Importing transformers and torch", sys.executable, "-c", "import transformers, torch")
+    return [(thrice(f"`mgnet-ctr {word}`", command, word), imports) for word in ("--help", "predict")]
