@@ -11,7 +11,9 @@ from mgnet_ctr.trials.tables import Analysis, Measurement, OutcomeRow
 
 PEOPLE = re.compile(r"(?:(?:number|count) of )?(?:participant|subject|patient)s?", re.IGNORECASE)
 P_VALUE = re.compile(r"(?:p ?)?(?P<relation>[<>]=?|[≤≥=])? ?(?P<number>.*)", re.IGNORECASE)
-SIZES_IN_LABEL = re.compile(r"\bn ?= ?\d{1,9}(?: ?, ?(?:n ?= ?)?\d{1,9})*(?= ?(?:[):;]|$|, [^\W\d]))", re.IGNORECASE)
+SIZES_IN_LABEL = re.compile(
+    r"\bn ?= ?\d{1,9}(?: ?, ?(?:n ?= ?)?\d{1,9}){0,99}(?= ?(?:[):;]|$|, [^\W\d]))", re.IGNORECASE
+)
 RELATIONS = {None: "=", "≤": "<=", "≥": ">="}
 HYPOTHESES = ("superiority", "non inferiority", "equivalence", "non inferiority or equivalence")
 ANALYSIS_NOTES = (

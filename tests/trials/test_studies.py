@@ -1,5 +1,7 @@
 """Registry studies, as JSON and as legacy XML."""
 
+import time
+
 import pytest
 
 from mgnet_ctr.trials.library import load_trial
@@ -100,6 +102,12 @@ def test_a_label_may_give_its_rows_denominators(label, analysed):
     found = measured([{"value": "2"}] * 2, label, paramType="COUNT_OF_PARTICIPANTS")
     assert [measurement.analysed for _, measurement in found] == analysed
     assert found[0][0] == f"{label}: 2 of {analysed[0]} participants ({200 / analysed[0]:.1f}%)"
+
+
+def test_a_long_label_is_read_quickly():
+    start = time.process_time()
+    measured([{"value": "2"}], "n=1," * 24_000 + "1x")
+    assert time.process_time() - start < 4
 
 
 def test_criteria_stand_under_their_side_and_their_parents():
