@@ -190,12 +190,12 @@ def _runs(tokens: Tokens) -> list[Tokens]:
     runs: list[Tokens] = []
     opening: Tokens = ()
     for chunk in _chunks(tokens):
+        if of_kind(opening, Kind.TRIAL) and of_kind(chunk, Kind.TRIAL) and says(opening, *VERBS) and says(chunk, *VERBS):
+            runs.append(opening)
+            opening = ()
         last = runs[-1] if runs else ()
         has_verb = says(chunk, *VERBS) and says(last, *VERBS) and chunk[0].kind is Kind.AND
         completes = of_kind(chunk[:2], Kind.THAN) and of_kind(last, *COMPARATIVES) and not of_kind(last, Kind.THAN)
-        if of_kind(opening, Kind.TRIAL) and of_kind(chunk, Kind.TRIAL) and says(opening, *VERBS):
-            runs.append(opening)
-            opening = ()
         if (of_kind(chunk, *_PREDICATES) or has_verb) and not completes:
             runs.append(opening + chunk)
             opening = ()
