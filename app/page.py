@@ -17,6 +17,9 @@ VISITORS_AT_ONCE = 8
 _LINES, _SUMMARY = "One statement a line", "A summary"
 _ANY_SECTION = "Any"
 _STYLE = """
+.gradio-container .app { max-width: 1000px !important; }
+#results .html-container { padding: 0; }
+#results .ctr-report { max-width: none; }
 .refusal { padding: 12px 16px; border-radius: 8px; background: #fde6e3; color: #8f1c13; overflow-wrap: anywhere; }
 .dark .ctr-report b, .dark .ctr-report h1, .dark .ctr-report h3 { color: inherit; }
 """
@@ -69,11 +72,13 @@ def _build_page(desk: Desk) -> gr.Blocks:
                     secondary = _trial_inputs("Second trial")
                 section = gr.Dropdown([_ANY_SECTION, *SECTIONS], value=_ANY_SECTION, label="Section")
             with gr.Column(scale=3):
-                text = gr.Textbox(label="Statements", lines=9, placeholder="Pregnant women could take part.")
+                text = gr.Textbox(label="Statements", lines=12, placeholder="Pregnant women could take part.")
                 form = gr.Radio([_LINES, _SUMMARY], value=_LINES, label="The text is")
                 button = gr.Button("Check", variant="primary")
         with gr.Row():
-            downloads = [gr.DownloadButton(f"Download {end[1:].upper()}", visible=False) for end in DOWNLOADS]
+            downloads = [
+                gr.DownloadButton(f"Download {end[1:].upper()}", size="md", visible=False) for end in DOWNLOADS
+            ]
         results = gr.HTML(elem_id="results", apply_default_css=False, js_on_load=None, padding=False)
         button.click(
             respond,
@@ -89,5 +94,5 @@ def _build_page(desk: Desk) -> gr.Blocks:
 def _trial_inputs(label: str) -> tuple[gr.Textbox, gr.File]:
     return (
         gr.Textbox(label=label, max_lines=1, placeholder="NCT01234567, or: example"),
-        gr.File(label="Or upload its record (JSON, XML or text)", height=150),
+        gr.File(label="Or upload its record (JSON, XML or text)", height=170),
     )

@@ -4,10 +4,13 @@ The table writers go through `answers` twice, so it must be a list or another it
 """
 
 import csv
+import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -69,13 +72,17 @@ def write_workbook(answers: Iterable[Answer], path: Path) -> None:
         cell.data_type = "s"  # Left to itself, openpyxl takes text that begins with "=" for a formula.
         return cell
 
-    for number, cells in enumerate(_table(answers)):
-        if number == 0:
-            for column, name in enumerate(cells, 1):
-                is_long = field_name(name) == "statement" or name in ("calculation", "evidence", "error")
-                sheet.column_dimensions[get_column_letter(column)].width = 60 if is_long else 16
-        sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in cells])
-    workbook.save(path)
+    rows = _table(answers)
+    header = next(rows)
+    for column, name in enumerate(header, 1):
+        is_long = field_name(name) == "statement" or name in ("calculation", "evidence", "error")
+        sheet.column_dimensions[get_column_letter(column)].width = 60 if is_long else 16
+    # When a write fails, openpyxl leaves its files open, and they print tracebacks later. Hence closing and BytesIO.
+    with closing(sheet):
+        for cells in chain([header], rows):
+            sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in cells])
+    workbook.save(packed := io.BytesIO())
+    path.write_bytes(packed.getbuffer())
 
 
 WRITERS: dict[str, Callable[[Iterable[Answer], Path], None]] = {
