@@ -89,7 +89,7 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
 def _refuse_bad_output(job: Job, out: Path, trials: Path | None, model: str | None) -> None:
     if out.exists():
         names = set(job.trial_names())
-        inputs = [*names, EXAMPLE_TRIAL]
+        inputs: list[str | Path] = [*names, EXAMPLE_TRIAL]
         if trials and out.stem.upper() in names:
             inputs += [path for path in trials.rglob("*.json") if path.stem.upper() in names]
         if model and Path(model).is_dir():

@@ -91,19 +91,20 @@ class Worker:
             yield self._finished(task.number, task.id, task.query.statement, task.query, result)
 
     def _verdicts(self, tasks: list[Task]) -> list[dict[str, Any]]:
-        """The results after rectification, less the evidence, which it leaves alone and which would fill memory."""
+        """The results after rectification, less the evidence, which it leaves alone."""
         if self.options.rectify == "none":
             return [{} for _ in tasks]
         keys = [f"{self.options.rectify} {task.key}" for task in tasks]
         if all(key in self.journal for key in keys):
             return [self.journal[key] for key in keys]
-        alone = [{key: value for key, value in self.journal[task.key].items() if key != "evidence"} for task in tasks]
+        alone = [self.journal[task.key] for task in tasks]
         # On a large premise this takes long, and the count stands still meanwhile.
         self.progress.set_postfix_str("comparing statements", refresh=len(tasks) > 10 * CHUNK)
-        verdicts = self.check.rectify(
+        rectified = self.check.rectify(
             [task.query for task in tasks], alone, self.options.rectify, self.options.batch_size
         )
         self.progress.set_postfix_str("", refresh=False)
+        verdicts = [{key: value for key, value in result.items() if key != "evidence"} for result in rectified]
         self.journal.record(dict(zip(keys, verdicts, strict=True)))
         return verdicts
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -75,8 +76,9 @@ def _add_baselines(report: dict[str, Scores], golds: dict[str, Gold]) -> None:
 
 def _verdict_scores(golds: dict[str, Gold], said: dict[str, Prediction]) -> dict[str, Scores]:
     def scores(measure: Callable[..., Scores], names: list[str], **more: list) -> Scores:
-        labels = {"predictions": [said[n].label for n in names], "references": [golds[n].label for n in names]}
-        return by_section(measure, [golds[name].section for name in names], **labels, **more)
+        predictions, references = [said[n].label for n in names], [golds[n].label for n in names]
+        sections = [golds[name].section for name in names]
+        return by_section(measure, sections, predictions=predictions, references=references, **more)
 
     # As in SemEval, the rewrites of a contrast set count only towards its own measures.
     originals = [name for name, each in golds.items() if not each.kind]
@@ -113,12 +115,13 @@ def _evidence_scores(golds: dict[str, Gold], said: dict[str, Prediction], folder
 
 def _every_line(golds: Collection[Gold], folder: Path) -> list[Lines] | None:
     """None unless the folder has every trial."""
-    everything = []
+    everything: list[Lines] = []
+    read = lru_cache(maxsize=1024)(read_trials)
     for each in golds:
         names = {role: each.row.reference(role) for role in ("primary", "secondary")}
         files = {role: folder / f"{name}.json" for role, name in names.items() if name}
         if not all(map(os.path.isfile, files.values())):
             return None
-        lines = ((role, line) for role, file in files.items() for line in read_trials(file)[0].lines(each.section))
+        lines = ((role, line) for role, file in files.items() for line in read(file)[0].lines(each.section))
         everything.append(frozenset((role, line.section, line.index) for role, line in lines))
     return everything

@@ -1,4 +1,3 @@
-import socket
 import sys
 from typing import NamedTuple
 
@@ -13,15 +12,9 @@ class Done(NamedTuple):
     err: str
 
 
-@pytest.fixture(scope="module", autouse=True)
-def no_registry(tmp_path_factory):
-    """An id that is not found locally goes to a loopback port that is ours and refuses."""
-    with socket.socket() as held, pytest.MonkeyPatch.context() as patch:
-        held.bind(("127.0.0.1", 0))
-        patch.setenv("MGNET_CTR_REGISTRY_URL", f"http://127.0.0.1:{held.getsockname()[1]}")
-        patch.setenv("MGNET_CTR_CACHE", str(tmp_path_factory.mktemp("registry")))
-        patch.setenv("no_proxy", "127.0.0.1")
-        yield
+@pytest.fixture(autouse=True)
+def no_proxy_for_loopback(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,7 @@ def server_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(tiny_checkpoint, server_folder, no_registry):
+def server(tiny_checkpoint, server_folder):
     """Started with settings that would make Gradio less private, and behind a proxy that refuses."""
     pytest.importorskip("gradio_client")
     words = [sys.executable, "-c", WATCHED_COMMAND, "serve", "--model", tiny_checkpoint]

@@ -2,6 +2,7 @@ import csv
 import errno
 import gc
 import json
+import re
 import resource
 import shutil
 import sqlite3
@@ -174,7 +175,7 @@ def test_a_killed_run_goes_on_without_losing_or_repeating_a_row(
     assert 0 < len(asked) == len(set(asked)) < len(rows)
     results = results_in("out.jsonl")
     assert [each["statement"] for each in results] == statements
-    assert all(f"not {n}" in each["calculation"] for n, each in enumerate(results) if n > 50)
+    assert all(re.search(rf"\b{n}\b", each["calculation"]) for n, each in enumerate(results) if n > 50)
     assert not Path("out.jsonl.journal").exists()
 
 
@@ -196,6 +197,12 @@ def test_chunks_do_not_split_a_premise(predict, monkeypatch, scattered):
     monkeypatch.setattr(worker, "CHUNK", 3)
     assert predict(*words, "--out", "out.jsonl").status == 0
     assert_same(results_in("out.jsonl"), expected)
+
+
+def test_default_rectification_is_that_of_the_pipeline(predict, scattered, tiny_checkpoint):
+    (path, _, trials, *_), _ = scattered
+    assert predict(path, "--trials", trials, "--out", "out.jsonl").status == 0
+    assert_same(results_in("out.jsonl"), load_pipeline(tiny_checkpoint)(json.loads(path.read_text()), trials=trials))
 
 
 def test_two_processes_give_the_answers_of_one(launch, tiny_checkpoint, scattered, tmp_path):
