@@ -17,7 +17,8 @@ EXAMPLE_TRIAL = Path(__file__).parent / "examples" / "fictional_trial.json"
 
 
 def register() -> None:
-    for model in (EnsembleModel, *MEMBER_TYPES.values()):
+    models: list[Any] = [EnsembleModel, *MEMBER_TYPES.values()]
+    for model in models:
         AutoConfig.register(model.config_class.model_type, model.config_class, exist_ok=True)
         AutoModel.register(model.config_class, model, exist_ok=True)
     default = {"model": (str(SHIPPED_MODEL), "main")}

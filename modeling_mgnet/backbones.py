@@ -45,7 +45,8 @@ def share_weights(backbone: PreTrainedModel) -> PreTrainedModel:
 
 
 def layer_path(backbone: PreTrainedModel) -> str:
-    if backbone.config.model_type not in LAYER_LISTS or getattr(backbone.config, "conv_kernel_size", 0):
+    convolution = getattr(backbone.config, "conv_kernel_size", 0)
+    if backbone.config.model_type not in LAYER_LISTS or convolution:
         raise InputError(f"frozen_layers must be 0 for a {backbone.config.model_type} backbone.")
     return LAYER_LISTS[backbone.config.model_type]
 

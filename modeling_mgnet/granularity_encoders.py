@@ -69,7 +69,7 @@ class TokenBiLSTM(nn.Module):
     def forward(self, states: Tensor, in_statement: Tensor, line_of_token: Tensor, line_count: int) -> Tensor:
         """Reads each line after the copy of the statement in the window where that line starts.
 
-        `states` is (windows, tokens, width); `in_statement` and `line_of_token` (-1 outside lines) are (windows, tokens).
+        `states` is (windows, tokens, width). `in_statement` and `line_of_token` (-1 outside lines) lack the width.
         """
         width = states.size(1)
         line_tokens = (line_of_token.flatten() >= 0).nonzero().squeeze(1)

@@ -89,6 +89,7 @@ class Member(PreTrainedModel):
     """A backbone with heads. Subclasses give `build_heads`, `encode` and `forward`."""
 
     config: MemberConfig
+    config_class: type[MemberConfig]
     base_model_prefix = "member"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
@@ -109,7 +110,7 @@ class Member(PreTrainedModel):
             backbone = self.backbone_class(config.backbone_config).from_config(config.backbone_config)
         else:
             for module in backbone.modules():
-                module._is_hf_initialized = True
+                module._is_hf_initialized = True  # type: ignore[assignment]
         config.backbone_config = backbone.config
         if getattr(backbone, "pooler", None) is not None:
             backbone.pooler = None  # No head reads it, and unused weights break DDP.

@@ -13,10 +13,10 @@ BACKBONE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 @dataclass(frozen=True)
 class Opinion:
-    """One member's probabilities for one case."""
+    """One member's probabilities for one case. Those of a head that it lacks are empty."""
 
-    labels: np.ndarray | None
-    evidence: np.ndarray | None
+    labels: np.ndarray
+    evidence: np.ndarray
 
 
 def token_budget(device: torch.device) -> int:
@@ -60,7 +60,7 @@ def run_members(
             lines = None if output.evidence_logits is None else output.evidence_logits.cpu().double().sigmoid().numpy()
             for row, number in enumerate(numbers):
                 opinions[number][name] = Opinion(
-                    None if labels is None else labels[row],
-                    None if lines is None else lines[row, : features[number]["line_count"]],
+                    np.empty(0) if labels is None else labels[row],
+                    np.empty(0) if lines is None else lines[row, : features[number]["line_count"]],
                 )
     return opinions

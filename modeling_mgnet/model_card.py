@@ -45,8 +45,10 @@ With the `mgnet-ctr` package installed, `import mgnet_ctr` first and leave out `
 ## Limits
 
 - English only. It reads what the registry holds, not the trial's publications.
-- NLI4CT (Jullien et al., 2023) covers breast cancer trials only, and its labels take an unlisted event not to have occurred.
-- Probabilities are calibrated, if at all, on statements like those above. Read the evidence, above all where `needs_review` is true.
+- NLI4CT (Jullien et al., 2023) covers breast cancer trials only.
+  Its labels take an unlisted event not to have occurred.
+- Probabilities are calibrated, if at all, on statements like those above.
+  Read the evidence, above all where `needs_review` is true.
 - Each backbone keeps its own licence. NLI4CT states none.
 """
 

@@ -106,7 +106,7 @@ class PairSCLModel(Member):
             else:
                 relevance = line_logits[:, :NEUTRAL].amax(dim=1) - line_logits[:, NEUTRAL]
             by_case = line_logits.new_zeros(*present.shape, line_logits.size(1)).index_put((present,), line_logits)
-            heads = (self.cross_attention.projection[0].weight, self.line_classifier.weight)
+            heads = (self.cross_attention.get_parameter("projection.0.weight"), self.line_classifier.weight)
             return MemberOutput(
                 logits=(unanimous_logits if self.config.aggregation == "unanimous" else majority_logits)(
                     by_case, present

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from huggingface_hub import CommitInfo
@@ -30,7 +31,7 @@ STATEMENTS_AT_ONCE = 256
 class Options:
     rectify: str
     binary: bool
-    trials: str | PathLike[str] | None
+    trials: str | Path | None
     batch_size: int | None
 
 
@@ -43,7 +44,7 @@ class CtrEntailmentPipeline(Pipeline):
 
     model: EnsembleModel
     # Each member loads its own tokenizer.
-    _load_tokenizer = _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_tokenizer = _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False  # type: ignore[assignment]
 
     def __init__(self, model: EnsembleModel, task: str = TASK, **kwargs: Any) -> None:
         if not hasattr(model, "load_members"):

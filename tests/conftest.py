@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import socket
 import subprocess
 import sys
 from functools import cache
@@ -21,6 +22,16 @@ TOKENIZERS = {
 }
 EVENTS = ["Nausea", "Anaemia", "Fatigue", "Sepsis", "Rash", "Syncope"]
 DRUGS = ["Fictumab", "Imaginib", "Notrealin", "Placebex"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_registry(tmp_path_factory):
+    """An id that a test fails to supply is looked up on a loopback port that is bound and never listens."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv("MGNET_CTR_REGISTRY_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.setenv("MGNET_CTR_CACHE", str(tmp_path_factory.mktemp("registry-cache")))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -177,7 +188,7 @@ def cases(fictional_examples):
 
 @pytest.fixture(scope="session")
 def tiny_checkpoint(tmp_path_factory, tiny_backbone, fictional_benchmark):
-    """The default recipe, trained for two steps on a tiny backbone: every part is there, and its verdicts are arbitrary."""
+    """The default recipe, trained for two steps on a tiny backbone: every part is there, with arbitrary verdicts."""
     from mgnet_ctr.training.run import train
 
     folder = tmp_path_factory.mktemp("checkpoint")

@@ -37,6 +37,7 @@ class RunArguments:
 
 @dataclass
 class CtrTrainingArguments(TrainingArguments):
+    output_dir: str = _option("trainer_output", "Where the model is saved. A run that was cut short resumes from it.")
     head_learning_rate: float | None = _option(None, "For all but the backbone. Left out, it is --learning_rate.")
     backbone_dropout: float | None = _option(None, "Replaces the backbone's dropout. 0 is much faster on a CPU.")
     low_precision_backbone: bool = _option(False, "Run a frozen backbone in bfloat16 or int8, where that is faster.")

@@ -1,4 +1,4 @@
-"""Joins trained folders into one calibrated ensemble: python -m mgnet_ctr.training.assemble FOLDER... --output_dir DIR"""
+"""Joins trained folders into one ensemble, and fits its votes, thresholds and calibration."""
 
 import argparse
 from collections.abc import Sequence

@@ -46,7 +46,8 @@ def describe_data(recipe: Recipe, corpus: Corpus) -> list[str]:
     is_benchmark = all(example.query.primary.is_extract for example in corpus.train)
     credit = ", in the form of NLI4CT (Jullien et al., 2023)" if is_benchmark else ""
     described = [
-        f"{len(corpus.train):,} labelled statements of {corpus.file.name}{credit}; {len(corpus.held_out):,} more were held out."
+        f"{len(corpus.train):,} labelled statements of {corpus.file.name}{credit}; "
+        f"{len(corpus.held_out):,} more were held out."
     ]
     if recipe.trains_on_dev:
         described.append("The folds also hold the held-out statements, so no figure is given for them.")

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from transformers import EvalPrediction, Trainer, TrainerCallback, TrainerControl, TrainerState
 
 from mgnet_ctr.modeling_mgnet.checkpoint_files import WEIGHTS
+from mgnet_ctr.modeling_mgnet.member_base import Member
 from mgnet_ctr.statements.query import TRUE
 from mgnet_ctr.training.arguments import CtrTrainingArguments
 from mgnet_ctr.training.batching import TARGETS, PairSampler
@@ -20,13 +21,14 @@ from mgnet_ctr.training.losses import IGNORED, Objective
 
 class MemberTrainer(Trainer):
     args: CtrTrainingArguments
+    model: Member
     loss_is_scaled_for_ga = False  # The objective is a mean, which the Trainer must divide by the accumulation steps.
 
     def __init__(self, *, objective: Objective, **kwargs: Any) -> None:
         kwargs["args"].remove_unused_columns = False
         kwargs["args"].label_names = list(TARGETS)
         super().__init__(compute_metrics=held_out_metrics, **kwargs)
-        self.objective = objective
+        self.objective: Objective = objective
         self.add_callback(StopWhenLossesMeet())
         self.trained_names = {name for name, weight in self.model.named_parameters() if weight.requires_grad}
 
@@ -57,7 +59,7 @@ class MemberTrainer(Trainer):
         logits = {target: head.float() for target, head in heads.items() if head is not None}
         return loss, logits, {target: inputs[target] for target in logits}
 
-    def create_optimizer(self, model: nn.Module | None = None) -> torch.optim.Optimizer:
+    def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         """The heads get a learning rate of their own."""
         if self.optimizer is None:
             model = model or self.model
@@ -91,8 +93,8 @@ class MemberTrainer(Trainer):
             if (file := self._best_file(self.state.global_step)) in best:
                 file.parent.mkdir(exist_ok=True)
                 shutil.copyfile(folder / WEIGHTS, file)
-            for file in set(file.parent.glob("*")) - set(best):
-                file.unlink()
+            for outdone in set(file.parent.glob("*")) - set(best):
+                outdone.unlink()
 
     def save_kept(self) -> list[Path]:
         """The files of the weights that become members: the best on the held-out part, or else the last."""

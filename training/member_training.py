@@ -58,7 +58,7 @@ def train_member(
         is_rounded = args.low_precision_backbone and own.model.get("lora_rank")
         member, source = new_member(own, fastest_precision(args.device) if is_rounded else torch.float32)
         if start:
-            load_own_weights(member, start.weights.get(name, {}), start.name_or_path)
+            load_own_weights(member, start.weights.get(name, {}), str(start.name_or_path))
         for file in trained:
             member.load_state_dict(load_file(file), strict=False)
         return member, source

@@ -153,13 +153,14 @@ def _member(described: dict[str, Any], nli_files: Sequence[str]) -> MemberRecipe
     if later := own.pop("second_stage", None):
         own["second_stage"] = _member(_merged(own | {"loss": {}}, later), ())
     data = DataRecipe(**own.get("data", {}) | ({"nli_files": nli_files} if nli_files else {}))
-    return MemberRecipe(**own | {"loss": Objective(**own.get("loss") or {}), "data": data})
+    own |= {"loss": Objective(**own.get("loss") or {}), "data": data}
+    return MemberRecipe(**own)
 
 
 def _in_folds(recipe: Recipe, folds: int) -> Recipe:
     if folds < 0 or folds == 1:
         raise InputError(f"--folds must be 2 or more, or 0 for none, not {folds}.")
-    members = {}
+    members: dict[str, MemberRecipe] = {}
     for name, member in recipe.members.items():
         if folds and member.cross_validated:
             members |= {f"{name}-fold{fold}": replace(member, fold=fold) for fold in range(folds)}

@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm.auto import tqdm
@@ -25,7 +26,8 @@ class SavedOpinions:
 
     def __init__(self, model: EnsembleModel, file: Path) -> None:
         self.model, self.file = model, file
-        self.saved = json.loads(file.read_bytes()) if file.exists() else {"model": model.version, "said": {}}
+        new = {"model": model.version, "said": {}}
+        self.saved: dict[str, Any] = json.loads(file.read_bytes()) if file.exists() else new
         if not isinstance(self.saved, dict) or self.saved.get("model") != model.version:
             raise InputError(f"{file} does not hold the predictions of {model.version}. Name another file.")
 
@@ -36,7 +38,7 @@ class SavedOpinions:
         results = []
         for query in queries:
             said = self.saved["said"][_key(query)]
-            opinions = {name: Opinion(*(None if p is None else np.array(p) for p in own)) for name, own in said.items()}
+            opinions = {name: Opinion(*map(np.array, own)) for name, own in said.items()}
             case = with_evidence(prepare_case(query, config.uses_arithmetic), opinions, config.evidence_weights)
             results.append(to_result(voters.combine(case, opinions), config.calibration_for(case.domain), binary))
         return results if rectify == "none" else rectify_results(config, queries, results, rectify, self._relate)
@@ -46,7 +48,7 @@ class SavedOpinions:
         for start in tqdm(range(0, len(new), STATEMENTS_AT_ONCE), desc="Asking every member", disable=not new):
             for each in self.model(new[start : start + STATEMENTS_AT_ONCE]):
                 self.saved["said"][_key(each.case.query)] = {
-                    name: [None if p is None else p.tolist() for p in (opinion.labels, opinion.evidence)]
+                    name: [opinion.labels.tolist(), opinion.evidence.tolist()]
                     for name, opinion in each.opinions.items()
                 }
             self._write()

@@ -43,6 +43,7 @@ members:
     training:
       <<: *training
       head_learning_rate: 1.0e-3
+      num_train_epochs: 1
   verdict:
     backbone: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
     revision: b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
@@ -55,16 +56,17 @@ members:
       reads: evidence
       evidence_words: 100
       lora_rank: 16
-      frozen_layers: 14
+      frozen_layers: 16
       allows_low_precision: true
     loss: {verdict: 1.0, ranking: 0.5}
     data: {written: true, generated: {extracts: 600, records: 200}, reworded: 0.12, calculated: 0.2}
     training:
       <<: *training
-      learning_rate: 2.0e-4
+      learning_rate: 3.0e-4
       head_learning_rate: 5.0e-5
-      num_train_epochs: 2
-      save_steps: 50
+      num_train_epochs: 1
+      save_steps: 20
+      logging_steps: 20
   joint:
     backbone: cross-encoder/nli-deberta-v3-small
     revision: fa2804872c3b4bd748f38c0185cc85775361e735
