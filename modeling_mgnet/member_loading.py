@@ -39,6 +39,13 @@ class BackboneSource:
         return any(file.suffix == ".safetensors" for file in self.files)
 
     @property
+    def location(self) -> str:
+        """A pinned commit that is in the cache is read as a folder, since the library would still ask the Hub."""
+        is_whole = self.is_downloaded and any(file.name == "tokenizer.json" for file in self.files)
+        is_pinned = is_whole and self.files[0].parent.name == self.revision
+        return str(self.files[0].parent) if is_pinned else self.name
+
+    @property
     def local_bytes(self) -> int:
         """Zero for a Hub model, so that whether members take turns does not depend on the cache."""
         return sum(file.stat().st_size for file in self.files) if self.is_local else 0
@@ -59,17 +66,17 @@ class LoadedBackbone:
 
 
 def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dtype) -> LoadedBackbone:
-    """From safetensors only. A pinned commit that is in the cache is read without asking the Hub."""
-    options = {"revision": source.revision}
+    """From safetensors only."""
+    location, options = source.location, {"revision": source.revision}
     stored = torch.float32 if dtype == torch.int8 else dtype
     try:
         with quiet_transformers():
-            backbone_config = AutoConfig.from_pretrained(source.name, **options)
+            backbone_config = AutoConfig.from_pretrained(location, **options)
             auto_class = MEMBER_TYPES[config.model_type].backbone_class(backbone_config)
             model, report = auto_class.from_pretrained(
-                source.name, dtype=stored, use_safetensors=True, output_loading_info=True, **options
+                location, dtype=stored, use_safetensors=True, output_loading_info=True, **options
             )
-            text_encoder = TextEncoder(AutoTokenizer.from_pretrained(source.name, **options))
+            text_encoder = TextEncoder(AutoTokenizer.from_pretrained(location, **options))
     except Exception as error:  # The libraries raise many unrelated kinds for a missing or damaged file.
         raise InputError(f"Cannot load the backbone {source.name}: {error}\n{_remedy(source)}") from error
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
