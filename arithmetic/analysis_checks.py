@@ -20,7 +20,11 @@ _RATIOS = {"hazard": "hazard", "hr": "hazard", "odds": "odds", "risk": "risk", "
 
 
 def check_statistic(claim: Statistic, query: Query) -> Finding:
-    places = links_of(claim.subject, replace(query, section=RESULTS)) if query.section in (None, RESULTS) else []
+    places = (
+        links_of(claim.subject, replace(query, section=RESULTS), needs_analysis=True)
+        if query.section in (None, RESULTS)
+        else []
+    )
     found = [pair for link in (places[0] if len(places) == 1 else ()) for pair in _analyses(link)]
     if not found:
         return rows_only(claim.subject, query)

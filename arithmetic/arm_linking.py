@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from mgnet_ctr.arithmetic.abbreviations import Abbreviations
 from mgnet_ctr.arithmetic.figures import shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
@@ -19,12 +20,17 @@ Mention = tuple[int, ...]
 _INACTIVE = concepts("placebo sham vehicle")
 _CONTROL = concepts("control comparator")
 _ACTIVE = concepts("active experimental intervention drug test")
+_PERIODS = concepts("extension open label crossover cross long term period phase switched")
 _ALONE = concepts("alone monotherapy only")
 _COMBINED = concepts("combination combined")
 _JOINERS = ("+", "/", "plus", "with", "of", "at", "the", "(", ")", "dose", "doses", "then", "followed", "by", "to")
 _BEFORE_ARM = ("on", "with", "after", "given", "taking", "receiving", "received", "to", "than", "versus", "under", "as")
 _AFTER_ARM = concepts("arm recipient treated user participant")
 _ADDED = re.compile(r"\+|:| - | plus | and ", re.IGNORECASE)
+_USUAL_CARE = re.compile(
+    r"(?:usual|standard(?: of)?|best supportive) care|treatment as usual|wait.?list", re.IGNORECASE
+)
+_LATER = re.compile(r"switch|extension|open.label|cross(?:ed)?.?over|follow.up|long.term", re.IGNORECASE)
 _OTHER_NAMES = re.compile(r"\(also called ([^)]*)\)")
 
 
@@ -32,8 +38,8 @@ _OTHER_NAMES = re.compile(r"\(also called ([^)]*)\)")
 class Division:
     mentions: tuple[Mention, ...]
     rest: Tokens
-    guesses: int
-    """How many words were found only in the groups' descriptions."""
+    guesses: frozenset[str]
+    """The words that were found only in the groups' descriptions."""
 
 
 def _title_keys(text: str) -> frozenset[str]:
@@ -51,8 +57,8 @@ def narrowed(mentions: Sequence[Mention], others: Sequence[Mention]) -> tuple[Me
 
 
 class ArmIndex:
-    def __init__(self, groups: Sequence[Group], trial: Trial) -> None:
-        self.groups, self._trial = groups, trial
+    def __init__(self, groups: Sequence[Group], trial: Trial, abbreviations: Abbreviations) -> None:
+        self.groups, self._trial, self._abbreviations = groups, trial, abbreviations
         self.is_extract = trial.is_extract
         self.total = next((place for place, group in enumerate(groups) if group.is_total), None)
         self.places = tuple(place for place in range(len(groups)) if place != self.total)
@@ -63,13 +69,28 @@ class ArmIndex:
         return f"cohort {place + 1}" if self.is_extract else shorten(self.groups[place].title, 7)
 
     @cached_property
+    def _given(self) -> frozenset[str]:
+        names = (name for arm in self._trial.tables.arms for name in arm.interventions)
+        return frozenset().union(*(names_in(tokenise(name)) for name in names))
+
+    @cached_property
+    def drugs(self) -> frozenset[str]:
+        """The words of the groups' titles that name an intervention."""
+        return self._given & self._title_words
+
+    @cached_property
     def _aliases(self) -> dict[int, frozenset[str]]:
         """What else each group is called: its drugs and doses, and what the protocol's matching arm is given."""
-        arms, aliases = self._trial.tables.arms, {}
-        drugs = frozenset().union(*(names_in(tokenise(name)) for arm in arms for name in arm.interventions))
+        aliases = {}
         for place, title in self._titles.items():
             tokens = tokenise(self.groups[place].description)
-            keys = {token.key for token in tokens if token.key in drugs or is_dose(token)} | title
+            keys = {token.key for token in tokens if token.key in self._given or is_dose(token)}
+            keys |= self._abbreviations.expanded(title)
+            keys |= (
+                _CONTROL
+                if _USUAL_CARE.match(self.groups[place].title) or _USUAL_CARE.match(self.groups[place].description)
+                else set()
+            )
             if arm := self._protocol_arm(place):
                 keys.update(*map(_title_keys, (arm.group.title, *arm.interventions, *self._other_names(arm))))
                 keys |= _CONTROL if re.search("comparator|no intervention", arm.kind.lower()) else set()
@@ -142,7 +163,10 @@ class ArmIndex:
             if token.kind is Kind.NAME and having and all(set(having) & set(mention) for mention in named):
                 named = narrowed(named, [having])
                 rest.remove(token)
-        return Division(named, tuple(rest), len(names_in(tokens) - names_in(rest) - self.keys))
+        if not self.is_extract and not names_in(tokens) & _PERIODS:
+            # A bare name means the arm as randomised, not those who joined it later.
+            named = narrowed(named, [tuple(p for p in self.places if not _LATER.search(self.groups[p].title))])
+        return Division(named, tuple(rest), names_in(tokens) - names_in(rest) - self.keys)
 
     def _numbered(self, token: Token) -> Mention:
         titled = tuple(place for place, title in self._titles.items() if token.key in title)
@@ -194,7 +218,9 @@ class ArmIndex:
         ):
             return None
         active = tuple(place for place in self.places if not self._aliases[place] & _CONTROL)
-        return active if active and (len(active) < len(self.places) or len(active) == 1) else None
+        if active and (len(active) < len(self.places) or len(active) == 1):
+            return active
+        return () if is_marked and words[1].text[-1] != "s" else None
 
     def _fitting(self, keys: set[str], last_key: str) -> Mention:
         tiers = (self._titles, self._aliases, self._described)
@@ -204,7 +230,9 @@ class ArmIndex:
         if exact := [place for place in places if self._titles[place] == keys]:
             return tuple(exact)
         is_shared = len(places) == len(self.places) and all(_ADDED.search(self.groups[p].title) for p in places)
-        if not keys & (_INACTIVE | _CONTROL) and not is_shared:  # "Placebo to Drugx" is not Drugx.
+        if (
+            not keys & (_INACTIVE | _CONTROL) and not is_shared and (self.is_extract or keys & self._given)
+        ):  # "Placebo to Drugx" is not Drugx.
             places = [place for place in places if not self._titles[place] & _INACTIVE] or places
         if last_key in _ALONE and places:
             marked = [place for place in places if keys_of(self.groups[place].title) & _ALONE]

@@ -2,17 +2,23 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mgnet_ctr.arithmetic.analysis_checks import check_statistic
 from mgnet_ctr.arithmetic.calculation import Calculation
-from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value, individual_of, read_claims
-from mgnet_ctr.arithmetic.clauses import read_clauses, without_asides
+from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value, read_claims
+from mgnet_ctr.arithmetic.clauses import read_clauses, stands_alone, without_asides
 from mgnet_ctr.arithmetic.comparison_checks import check_comparison, check_extreme
-from mgnet_ctr.arithmetic.dose_checks import check_doses
-from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility, speaks_of_entry
+from mgnet_ctr.arithmetic.dose_checks import check_doses, speaks_of_dosing
+from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility
+from mgnet_ctr.arithmetic.event_kinds import check_kinds
 from mgnet_ctr.arithmetic.figures import DISAGREES, Finding, all_of, shorten
+from mgnet_ctr.arithmetic.lexicon import Kind
+from mgnet_ctr.arithmetic.quantities import normalise
 from mgnet_ctr.arithmetic.range_checks import check_individual
+from mgnet_ctr.arithmetic.stances import speaks_of_entry
 from mgnet_ctr.arithmetic.table_checks import check_value, rows_only
+from mgnet_ctr.arithmetic.tokens import of_kind, says
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION
@@ -26,13 +32,18 @@ MOST_CLAUSES = 12
 def calculate(query: Query) -> Calculation | None:
     """The verdict and the work behind it, only the facts where a clause is not understood, or None."""
     sentences = without_asides(query.statement)
-    if query.section == ELIGIBILITY or (query.section is None and speaks_of_entry(sentences)):
-        return _conclude(check_eligibility(sentences, query))
-    doses = check_doses(sentences, query) if query.section in (None, INTERVENTION) else []
+    text = normalise(" ".join(sentences))
+    if query.section == ELIGIBILITY or (query.section is None and speaks_of_entry(text)):
+        findings = check_eligibility(text, query)
+        if query.section or any(finding.facts for finding in findings):
+            return _conclude(findings)
+        return _conclude(check_doses(text, query))
+    doses = check_doses(text, query) if query.section in (None, INTERVENTION) else []
     if query.section == INTERVENTION or any(finding.holds is not None for finding in doses):
         return _conclude(doses)
     tables = _check_tables(sentences, query)
-    return _conclude(min(tables, doses, key=_doubt))
+    is_of_dosing = doses and speaks_of_dosing(text) and all(finding.holds is None for finding in tables)
+    return _conclude(doses if is_of_dosing else min(tables, doses, key=_doubt))
 
 
 def _doubt(findings: Sequence[Finding]) -> float:
@@ -46,9 +57,34 @@ def _check_tables(sentences: Sequence[str], query: Query) -> list[Finding]:
     clauses = read_clauses(sentences, [index_of(trial) for trial in query.trials.values()])
     if len(clauses) > MOST_CLAUSES:
         return []
-    ranges = [(claim := individual_of(clause)) and check_individual(claim, query) for clause in clauses]
-    others = [clause for clause, finding in zip(clauses, ranges, strict=True) if not finding]
-    return [*filter(None, ranges), *(_check(claim, query) for claim in read_claims(others))]
+    special = [check_kinds(clause.tokens, query) or check_individual(clause, query) for clause in clauses]
+    others = [clause for clause, finding in zip(clauses, special, strict=True) if not finding]
+    checked = [(claim, _check(claim, query)) for claim in read_claims(others)]
+    findings = [*filter(None, special), *(finding for _, finding in checked)]
+    # A fragment such as "and 12% on placebo" is understood no better than the clause that it leans on.
+    is_unsure = any(finding.unchecked or not finding.facts for finding in findings)
+    is_unsure |= any(not isinstance(claim, Value | Statistic) and not finding.work for claim, finding in checked)
+    if (is_unsure and not all(map(stands_alone, clauses))) or _share_a_figure(checked):
+        return [replace(finding, holds=None) for finding in findings]
+    return findings
+
+
+def _share_a_figure(checked: Sequence[tuple[Claim, Finding]]) -> bool:
+    """Two different numbers were not both meant for one figure, so one of the links is wrong."""
+    numbers: dict[tuple[object, ...], float] = {}
+    for claim, finding in checked:
+        if isinstance(claim, Value) and finding.lines and (quantity := claim.quantities[0]).relation == "=":
+            place = (*finding.lines, *finding.facts.values(), quantity.unit, claim.is_complement, claim.is_negated)
+            is_overall = of_kind(claim.subject.tokens, Kind.TOTAL) or says(
+                claim.subject.tokens, "them", "which", "those"
+            )
+            if (
+                not is_overall
+                and numbers.setdefault(place, quantity.value) != quantity.value
+                and finding.holds is False
+            ):
+                return True
+    return False
 
 
 def _check(claim: Claim, query: Query) -> Finding:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mgnet_ctr.arithmetic.clauses import COMPARATIVES, STATISTICS, SUPERLATIVES, Clause
-from mgnet_ctr.arithmetic.lexicon import FALLS, PEOPLE, RISES, Kind
+from mgnet_ctr.arithmetic.lexicon import FALLS, IMPROVES, PEOPLE, RISES, Kind
 from mgnet_ctr.arithmetic.quantities import Quantity
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind, says
 from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS, TIMES
@@ -87,6 +87,8 @@ def read_claims(clauses: Sequence[Clause]) -> list[Claim]:
         found = list(_claims(clause))
         if is_bare and sides and isinstance(found[0], Value):  # "... than on placebo (12% vs 5%)"
             found = [replace(found[0], subject=sides.pop(0))]
+        elif is_bare and of_kind(clause.tokens[:2], Kind.THAN) and isinstance(found[0], Value):
+            found = [Unparsed(clause)]
         elif isinstance(last := found[-1], Comparison) and last.right:
             sides = [last.left, last.right]
         claims += found
@@ -130,7 +132,7 @@ def _claims(clause: Clause) -> Iterator[Claim]:
     elif of_kind(tokens, *COMPARATIVES) or (says(tokens, "as", "that") and _factor(tokens)):
         yield from _comparison(clause)
     elif superlatives := of_kind(tokens, *SUPERLATIVES):
-        if len(superlatives) > 1:
+        if len(superlatives) > 1 or says(tokens, "second", "next", "other"):
             yield Unparsed(clause)
         else:
             yield Extreme(
@@ -142,16 +144,17 @@ def _claims(clause: Clause) -> Iterator[Claim]:
 
 def _with_effect(tokens: Tokens) -> Tokens:
     """In "Drugx reduced pain compared with placebo", the verb is the comparative."""
-    moves = [token for token in of_kind(tokens, Kind.NAME) if token.key in FALLS | RISES]
-    if (
-        len(moves) != 1
-        or not says(tokens, "versus")
-        or of_kind(tokens, *COMPARATIVES)
-        or not moves[0].text.endswith("ed")
-    ):
+    moves = [token for token in of_kind(tokens, Kind.NAME) if token.key in FALLS | RISES | IMPROVES]
+    if len(moves) != 1 or of_kind(tokens, *COMPARATIVES):
         return tokens
-    kind = Kind.LESS if moves[0].key in FALLS else Kind.MORE
-    return tuple(replace(token, kind=kind) if token is moves[0] else token for token in tokens)
+    verb = moves[0]
+    follows_adverb = says(tokens[: tokens.index(verb)][-1:], "significantly")
+    if not (follows_adverb or (says(tokens, "versus") and verb.text.endswith("ed") and len(_quantities(tokens)) < 2)):
+        return tokens
+    comparative = replace(verb, kind=Kind.LESS if verb.key in FALLS else Kind.MORE)
+    if verb.key in IMPROVES:
+        comparative = replace(comparative, text="better")
+    return tuple(comparative if token is verb else token for token in tokens)
 
 
 def _factor(tokens: Tokens) -> Token | None:
@@ -164,7 +167,12 @@ def _value(clause: Clause) -> Claim:
         tokens = tuple(Token(Kind.NOT, "not") if token is found[1] else token for token in tokens)  # "5 had no pain"
     numbers, negations = of_kind(tokens, Kind.NUMBER), of_kind(tokens, Kind.NOT)
     quantities = _quantities(tokens)
-    if len(negations) > 1 or of_kind(tokens[1:], Kind.THAN):
+    is_of_a_part = re.search(r"\d%? of (?:those|them|these|which)\b(?! in| on| who)", " ".join(t.text for t in tokens))
+    if (
+        len(negations) > 1
+        or of_kind(tokens[2:], Kind.THAN)
+        or (is_of_a_part and PERCENT in {q.unit for q in quantities})
+    ):
         return Unparsed(clause)
     if not numbers:
         # Without a number, only the occurrence of an event can be claimed.
@@ -176,7 +184,9 @@ def _value(clause: Clause) -> Claim:
     if says(tokens, "respectively"):
         return Value(clause, quantities, is_respective=True)
     if len(numbers) == 2 and numbers[0].text in ("no", "none", "neither") and not negations:
-        if quantities[1].value == 0 and numbers[1].text != "0":
+        if numbers[1].text == "0":
+            return Unparsed(clause)
+        if quantities[1].value == 0:
             return Value(clause, quantities[:1])
         return Value(clause, quantities[1:], is_negated=True) if quantities[1].relation != "=" else Unparsed(clause)
     if (
@@ -200,7 +210,12 @@ def _comparison(clause: Clause) -> Iterator[Claim]:
     assert head is not None
     at = tokens.index(head)
     relation = head.kind if words else Kind.MORE
-    if len({word.kind for word in directed}) > 1:
+    is_adjective = not directed and any(token.key in ("advers", "type") for token in tokens[at + 1 : at + 2])
+    if (
+        len({word.kind for word in directed}) > 1
+        or is_adjective
+        or (len(directed) > 1 and len(_quantities(tokens)) > 1)
+    ):
         yield Unparsed(clause)
         return
     pivot = _pivot(tokens, at, takes_as=not directed)
@@ -237,12 +252,15 @@ def _pivot(tokens: Tokens, head: int, takes_as: bool) -> int | None:
     """Where the second thing compared begins."""
     if thans := [place for place, token in enumerate(tokens) if token.kind is Kind.THAN]:
         return thans[0]
-    words = ("as", "that") if tokens[head].kind is Kind.NUMBER else ("as", "to", "from")
+    if tokens[head].kind is Kind.DIFFERENT:
+        return head + 1 if says(tokens[head + 1 : head + 2], "from", "to") else None
+    words = ("as", "that") if tokens[head].kind is Kind.NUMBER else ("as", "to")
     later = [
         place
         for place in range(head + 1, len(tokens))
         if tokens[place].text in words
-        and not says(tokens[place + 1 : place + 2], "many", "much", "often", "common", "likely", "high", "baseline")
+        and not says(tokens[place + 1 : place + 2], "many", "much", "high", "long", "large", "great", "baseline")
+        and not of_kind(tokens[place + 1 : place + 2], Kind.RATE)
     ]
     return later[-1] if later and takes_as and not says(tokens[head:], "between") else None
 

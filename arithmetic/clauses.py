@@ -19,11 +19,17 @@ _NAMEABLE = (Kind.NUMBER, Kind.MORE, Kind.LESS, Kind.TOTAL, Kind.RATE, Kind.NOT,
 _BEFORE_TIME = ("the", "at", "after", "by", "through", "during", "for", "first", "in", "to", "until")
 _BEFORE_LABEL = ("grade", "type", "stage", "phase", "cycle", "visit", "part", "period", "class", "dose", "covid")
 _SENTENCE_END = re.compile(
-    r"(?<!\bvs)(?<!\bapprox)(?<!\be\.g)(?<!\bi\.e)[.!?]+\s+(?!than\b)|(?<=\btrial)\s+(?=[A-Z][a-z]* )"
+    r"(?<!\bvs)(?<!\bapprox)(?<!\be\.g)(?<!\bi\.e)[.!?]+\s+(?!than\b)|(?<=\btrial)\s+(?=[A-Z][a-z]* .{0,80}\b(?:is|are|refers|means)\b)"
 )
 _NAME = r"[A-Z][A-Z-]{3,}(?:[ -]\d)?"
 _ACRONYM = re.compile(
     rf"^{_NAME}(?= (?:enrol|recruit|randomi|includ))|(?<=part in ){_NAME}|(?<=enrolled in ){_NAME}(?=\.)"
+)
+_DEFINES = re.compile(r"\b(?:(?:is|are) (?!more|less|higher|lower|not)|refers? to|means|characteri[sz]ed|defined)")
+_REPORTS = re.compile(
+    r"\d|\b(?:affected|occurred|reached|experienced|received|lasted|fell|rose|enrolled|placebo|nobody|than|no \w+s"
+    r"|(?:more|less) (?:common|frequent|likely|often))\b",
+    re.IGNORECASE,
 )
 _ABOUT_TRIAL = re.compile(
     r"\b(?:(?:primary|secondary|this|the) (?:clinical )?(?:trial|study)|(?:cohort|arm|group) \d|placebo (?:arm|group)"
@@ -45,7 +51,11 @@ def without_asides(statement: str) -> list[str]:
     """The sentences, less those that say nothing of a trial, such as a term's definition."""
     statement = _ACRONYM.sub("the trial", statement)
     sentences = [sentence for sentence in _SENTENCE_END.split(statement) if sentence.strip()]
-    return [sentence for sentence in sentences if _ABOUT_TRIAL.search(sentence)] or sentences[:1]
+    return [sentence for sentence in sentences if not _is_aside(sentence)] or sentences[:1]
+
+
+def _is_aside(sentence: str) -> bool:
+    return not _ABOUT_TRIAL.search(sentence) and bool(_DEFINES.search(sentence) or not _REPORTS.search(sentence))
 
 
 def read_clauses(sentences: Sequence[str], indexes: Sequence[TrialIndex]) -> list[Clause]:
@@ -57,6 +67,15 @@ def read_clauses(sentences: Sequence[str], indexes: Sequence[TrialIndex]) -> lis
             for place, run in enumerate(runs):
                 clauses.append(Clause(run, (*reversed(runs[:place]), *runs[place + 1 :], *earlier)))
     return clauses
+
+
+def stands_alone(clause: Clause) -> bool:
+    """Whether the clause has a verb and a subject of its own."""
+    return _has_verb(clause.tokens) and bool(names_in(clause.tokens))
+
+
+def _has_verb(tokens: Tokens) -> bool:
+    return any(token.text in VERBS or token.text.endswith("ed") for token in tokens)
 
 
 def _parts(tokens: Tokens) -> list[Tokens]:
@@ -123,7 +142,7 @@ def _without_population(tokens: Tokens, indexes: Sequence[TrialIndex]) -> Tokens
 def _is_group_size(tokens: Tokens, place: int) -> bool:
     quantity = tokens[place].quantity
     before = [token.text for token in tokens[max(place - 2, 0) : place] if token.text != "the"]
-    is_plain = quantity is not None and quantity.is_exact and not quantity.unit and quantity.out_of is None
+    is_plain = quantity is not None and quantity.value > 0 and not quantity.unit and quantity.out_of is None
     opens = place <= 2 and before[-1:] in (["of"], ["among"]) and not says(tokens[:1], "total", "a")
     is_of_people = any(token.key == PEOPLE for token in tokens[place + 1 : place + 4])
     is_definite = says(tokens[place - 1 : place], "the", "all")
@@ -135,23 +154,28 @@ def _is_in_name(tokens: Tokens, place: int, indexes: Sequence[TrialIndex]) -> bo
     if (quantity := token.quantity) is not None and quantity.value:
         if quantity.unit in TIME_UNITS:
             is_margin = says(before, "by") and of_kind(tokens[:place], *COMPARATIVES)
-            opens = place == 0 and quantity.relation != "="
+            opens = place == 0 and bool(quantity.relation != "=" or of_kind(tokens[1:], *_PREDICATES))
             is_adjective = re.search(r"[- ](?:minute|hour|day|week|month|year)$", token.text) and names_in(after)
-            is_window = token.text.startswith("within") or (
-                token.text.startswith("over")
-                and not of_kind(after, *COMPARATIVES)
-                and not says(before, "by", "was", "of", "for")
-                and len(of_kind(tokens, *_PREDICATES)) > 1
+            is_window = (
+                token.text.startswith("within")
+                or (says(before, "with") and says(after, "of"))
+                or (
+                    token.text.startswith("over")
+                    and not of_kind(after, *COMPARATIVES)
+                    and not says(before, "by", "was", "of", "for")
+                    and len(of_kind(tokens, *_PREDICATES)) > 1
+                )
             )
             return bool((says(before, *_BEFORE_TIME) and not is_margin) or opens or is_adjective or is_window)
         if (
             says(before, *_BEFORE_LABEL)
+            or (says(before, "age") and says(tokens[:1], "at", "by"))
             or says(after, "degree")
             or (quantity.unit not in ("", PERCENT) and any(token.key in index.group_keys for index in indexes))
         ):
             return True
     pairs = [(other.key, token.key) for other in before if other.kind is Kind.NAME or other.text == "study"]
-    pairs += [(token.key, other.key) for other in after if other.kind is Kind.NAME]
+    pairs += [(token.key, other.key) for other in after if other.kind is Kind.NAME or token.text == "best"]
     return any(pair in index.pairs for pair in pairs for index in indexes)
 
 
@@ -174,10 +198,15 @@ def _chunks(tokens: Tokens) -> Iterator[Tokens]:
         contrasts = token.kind is Kind.THAN and of_kind(chunk, Kind.NUMBER) and not of_kind(chunk, *COMPARATIVES)
         contrasts = contrasts and token.text != "than" and of_kind(tokens[place:], Kind.NUMBER)
         adds = (
-            token.text == "with" and of_kind(chunk, *_PREDICATES) and of_kind(tokens[place : place + 3], *_PREDICATES)
+            token.text == "with"
+            and of_kind(chunk, *_PREDICATES)
+            and not says(tokens[place + 1 : place + 2], "0", "no")
+            and of_kind(tokens[place : place + 3], *_PREDICATES)
         )
         is_pair = token.kind is Kind.AND and says(chunk, "between", "both") and not of_kind(chunk[1:], Kind.AND)
-        if chunk and not is_pair and (token.kind in _SEPARATORS or contrasts or adds):
+        is_relative = token.kind is Kind.COMMA and says(tokens[place + 1 : place + 3], "which", "that", "occurred")
+        is_relative = is_relative and says(chunk, "types", "type", "categories", "different")
+        if chunk and not is_pair and not is_relative and (token.kind in _SEPARATORS or contrasts or adds):
             yield chunk
             start = place
     yield tokens[start:]
@@ -190,11 +219,16 @@ def _runs(tokens: Tokens) -> list[Tokens]:
     runs: list[Tokens] = []
     opening: Tokens = ()
     for chunk in _chunks(tokens):
-        if of_kind(opening, Kind.TRIAL) and of_kind(chunk, Kind.TRIAL) and says(opening, *VERBS) and says(chunk, *VERBS):
+        if (
+            of_kind(opening, Kind.TRIAL)
+            and of_kind(chunk, Kind.TRIAL)
+            and says(opening, *VERBS)
+            and says(chunk, *VERBS)
+        ):
             runs.append(opening)
             opening = ()
         last = runs[-1] if runs else ()
-        has_verb = says(chunk, *VERBS) and says(last, *VERBS) and chunk[0].kind is Kind.AND
+        has_verb = says(chunk, *VERBS) and _has_verb(last) and chunk[0].kind is Kind.AND
         completes = of_kind(chunk[:2], Kind.THAN) and of_kind(last, *COMPARATIVES) and not of_kind(last, Kind.THAN)
         if (of_kind(chunk, *_PREDICATES) or has_verb) and not completes:
             runs.append(opening + chunk)

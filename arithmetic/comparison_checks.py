@@ -1,5 +1,6 @@
 """Runs comparisons between groups, events and trials."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,23 +9,36 @@ from mgnet_ctr.arithmetic.event_checks import commonest_event
 from mgnet_ctr.arithmetic.event_linking import EventIndex
 from mgnet_ctr.arithmetic.facts import gap_text
 from mgnet_ctr.arithmetic.figures import Figure, Finding, Series, agreed, all_of
-from mgnet_ctr.arithmetic.lexicon import VALUE_WORDS, Kind
-from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of
+from mgnet_ctr.arithmetic.lexicon import STRONG_WORDS, VALUE_WORDS, WEAK_WORDS, Kind
+from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of, spread_of
 from mgnet_ctr.arithmetic.quantities import Quantity, written
 from mgnet_ctr.arithmetic.table_checks import Attempt, rows_only, settle
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, of_kind, says
 from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIMES, conversion_factor
-from mgnet_ctr.arithmetic.values import as_worded, fits, more_is_better
+from mgnet_ctr.arithmetic.values import as_worded, counts_people, fits, more_is_better
 from mgnet_ctr.statements.query import Query
 
 _OPPOSITE = {Kind.MORE: Kind.LESS, Kind.LESS: Kind.MORE}
-_OF_SIZE = ["greater", "larger", "bigger", "smaller", "more", "less", "greatest", "largest", "biggest", "smallest", "most"]
+_OF_SIZE = [
+    "greater",
+    "larger",
+    "bigger",
+    "smaller",
+    "more",
+    "less",
+    "greatest",
+    "largest",
+    "biggest",
+    "smallest",
+    "most",
+]
 
 
 def check_comparison(claim: Comparison, query: Query) -> Finding:
     attempts = [_attempt(claim, left, right) for left, right in _sides(claim, query)]
     if not attempts:
-        return rows_only(claim.left, query)
+        sides = [rows_only(side, query, needs_group=not claim.is_negated) for side in (claim.left, claim.right) if side]
+        return min(sides, key=lambda finding: finding.holds is None)
     is_exact = claim.margin is not None and claim.margin.is_exact and not claim.is_negated
     return settle(attempts, query, is_exact)
 
@@ -77,6 +91,23 @@ def _implied_sides(claim: Comparison, query: Query) -> Iterator[tuple[Reading, R
         elif is_directed and not link.mentions and query.secondary is not None:
             yield from _against_the_other_trial(claim, link, query)
             continue
+        elif (
+            not is_directed
+            and len(link.match.series) > 1
+            and len(link.mentions) < 2
+            and spread_of(claim.left.tokens) == "open"
+        ):
+            # "As many cases of nausea and rash" compares the events.
+            if whole := reading_of(link, [tuple(group for mention in named for group in mention)]):
+                yield replace(whole, cells=whole.cells[:1]), replace(whole, cells=whole.cells[1:])
+            continue
+        elif (
+            not is_directed
+            and len(link.mentions) > 1
+            and any(len(mention) > 1 for mention in named)
+            and not link.can_pool
+        ):
+            continue
         elif not is_directed and (len(named) == 2 or (claim.relation is not Kind.DIFFERENT and not claim.is_negated)):
             sides = [named[:1], named[1:]]
         else:
@@ -97,7 +128,7 @@ def _against_the_other_trial(claim: Comparison, link: Link, query: Query) -> Ite
 def _attempt(claim: Comparison, left: Reading, right: Reading) -> Attempt:
     tokens = claim.left.tokens + (claim.right.tokens if claim.right else ())
     links, is_fallback = left.links + right.links, left.is_fallback or right.is_fallback
-    if says(tokens, *VALUE_WORDS):
+    if says(of_kind(tokens, Kind.MORE, Kind.LESS), *VALUE_WORDS):
         if (is_better := more_is_better(left.cells[0].series)) is None:
             return Attempt(None, links, is_fallback)
         claim = claim if is_better else replace(claim, relation=_OPPOSITE.get(claim.relation, claim.relation))
@@ -143,7 +174,7 @@ def _compare(claim: Comparison, tokens: Tokens, first: Figure, second: Figure) -
         values = first.value, second.value * factor
     wants_rate = bool(of_kind(tokens, Kind.RATE)) or not (first.is_counted and second.is_counted)
     pair = (values if wants_rate else counts) or values or counts
-    if pair is None:
+    if pair is None or (counts is None and first.size and counts_people(tokens)):
         return None, ""
     if claim.margin is not None:
         return _by_margin(claim.relation, claim.margin, pair, counts, values, first.unit)
@@ -163,6 +194,12 @@ def _compare(claim: Comparison, tokens: Tokens, first: Figure, second: Figure) -
         and (left - right) * (counts[0] - counts[1]) < 0
     ):
         return None, work  # More people, but a smaller share.
+    is_as_said = left > right if claim.relation is Kind.MORE else left < right
+    if is_as_said and (
+        (says(tokens, *STRONG_WORDS) and gap < 0.2 and not says(tokens, "as"))
+        or (says(tokens, *WEAK_WORDS) and gap > 0.5)
+    ):
+        return None, work
     relations = {Kind.MORE: left > right, Kind.LESS: left < right, Kind.SAME: gap == 0, Kind.DIFFERENT: gap > 0}
     return relations[claim.relation], work
 
@@ -213,6 +250,10 @@ def check_extreme(claim: Extreme, query: Query) -> Finding:
     of_events = any(token.key == "advers" for token in tokens) or not link.mentions or says(tokens, "event")
     if isinstance(link.table, EventIndex) and of_events and not link.table.is_general(link.words):
         return commonest_event(claim, link, link.table, query)
+    if re.search(
+        r"(?:most|least) (?:common|frequent)\w* (?!in|on|with|among)", " ".join(token.text for token in tokens)
+    ):
+        return rows_only(claim.subject, query)  # The rows are ranked, not the groups.
     attempts = [_extreme_group(claim, link) for link in places[0]]
     return settle(attempts, query, is_exact=False)
 
@@ -234,6 +275,6 @@ def _extreme_group(claim: Extreme, link: Link) -> Attempt:
     best = figures[winners[0]]
     work = f"the {'highest' if pick is max else 'lowest'} is {best.amount} in {best.name}"
     if holds and claim.quantities:
-        holds = all_of([fits(quantity, best, counts_people=False) for quantity in claim.quantities])
+        holds = all_of([fits(quantity, best, counts_people=False) for quantity in claim.quantities]) or None
         work += f", which {claim.quantities[0].predicate(bool(holds))}"
     return Attempt(holds if holds is None else holds != claim.is_negated, (link,), link.match.is_fallback, work)

@@ -1,7 +1,7 @@
 """Checks doses, frequencies and treatment durations against the Intervention section."""
 
 import math
-from collections.abc import Sequence
+import re
 from dataclasses import replace
 
 from mgnet_ctr.arithmetic.clauses import COMPARATIVES, SUPERLATIVES
@@ -9,16 +9,30 @@ from mgnet_ctr.arithmetic.figures import Finding, all_of, judged
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import Quantity
 from mgnet_ctr.arithmetic.regimens import Detail, DosingLine, dosing_tokens, read_details
-from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, says, texts_of
+from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, roles_named, says, texts_of
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.arithmetic.units import PERCENT
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.trial import INTERVENTION
 
-_WORDING = concepts("administer administration prescribe dosage deliver supply schedule apply strength tested")
-_VERBS = ("given", "took", "take", "taken", "received", "receive", "receives", "got", "dose", "dosed", "doses")
-_GIVING = _WORDING | concepts("infused injected started swallowed tablet capsule")
+_WORDING = concepts("administer administration prescribe dosage deliver supply schedule apply strength tested period")
+_VERBS = (
+    "given",
+    "took",
+    "take",
+    "taken",
+    "received",
+    "receive",
+    "receives",
+    "got",
+    "get",
+    "lasted",
+    "dose",
+    "dosed",
+    "doses",
+)
+_GIVING = _WORDING | concepts("infused injected started began stepped titrated swallowed tablet capsule")
 _ORDER = concepts("start initial first loading maximum maintenance target final begin began switch increase single")
 """Words that pick one of a drug's doses, which only a reader can place."""
 _TOP = concepts("maximum target")
@@ -28,13 +42,18 @@ _TOLERANCE = 0.09
 """Between periods: three months is 12 or 13 weeks."""
 
 
-def check_doses(sentences: Sequence[str], query: Query) -> list[Finding]:
-    tokens = dosing_tokens(" ".join(sentences).rstrip(". "))
+def speaks_of_dosing(text: str) -> bool:
+    return bool(
+        re.search(r"\b(?:was|were|be) (?:given|taken|infused|injected|administered|dosed|stepped|titrated)\b", text)
+    )
+
+
+def check_doses(text: str, query: Query) -> list[Finding]:
+    tokens = dosing_tokens(text.rstrip(". "))
     is_of_results = any(token.quantity and token.quantity.unit == PERCENT and token.key for token in tokens)
     if query.section is None and (is_of_results or not (says(tokens, *_VERBS) or names_in(tokens) & _GIVING)):
         return []
-    roles = [role for role in query.trials if any(token.text.startswith(role) for token in of_kind(tokens, Kind.TRIAL))]
-    findings = [_check(role, tokens, query) for role in roles or query.trials]
+    findings = [_check(role, tokens, query) for role in roles_named(tokens, query.trials)]
     return findings if len(findings) == 1 else [replace(finding, holds=None, work="") for finding in findings]
 
 
@@ -68,7 +87,8 @@ def _check(role: Role, tokens: Tokens, query: Query) -> Finding:
                 )
         else:
             holds = None if _is_mentioned(claim, lines, options) else False
-        results.append(holds)
+        results.append(holds if not (holds and _is_the_exception(claim, options)) else None)
+        holds = results[-1]
         explained.update(*(line.words for _, line in fitting[:1] or options))
         counts.update(each.value for _, line in fitting[:1] or options for each in line.quantities if not each.unit)
         drugs = claim.drugs or shown[0][0].drugs
@@ -90,6 +110,16 @@ def _check(role: Role, tokens: Tokens, query: Query) -> Finding:
         finding.work = judged(next(step for step in steps if holds or "does not" in step), holds)
         finding.holds = None if finding.unchecked else holds
     return finding
+
+
+def _is_the_exception(claim: Detail, options: list[tuple[Detail, DosingLine]]) -> bool:
+    """Whether the number is that of one stage of a treatment, or of a schedule that few lines give."""
+    if claim.aspect == "for":
+        days = [(detail.quantity.in_unit("day") or detail.quantity).value for detail, _ in options]
+        return not _fits(claim, options[days.index(max(days))][0])
+    rivals = [detail for detail, _ in options if detail.interval and _equals(claim.quantity, detail.quantity)]
+    is_one_schedule = claim.interval is not None and not claim.is_total
+    return is_one_schedule and 2 * sum(_fits(claim, detail) for detail in rivals) < len(rivals)
 
 
 def _is_of(quantity: Quantity, detail: Detail) -> bool:

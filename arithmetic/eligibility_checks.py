@@ -1,47 +1,35 @@
 """Checks ages, laboratory values, scores and waiting times against a trial's entry criteria."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
-from mgnet_ctr.arithmetic.criteria import AGE, VARIABLES, Limit, Reference, references
-from mgnet_ctr.arithmetic.figures import Finding, agreed, judged, shorten
+from mgnet_ctr.arithmetic.criteria import Limit
+from mgnet_ctr.arithmetic.figures import Finding, agreed, all_of, judged, shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.quantities import Quantity, normalise
-from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, says, split_at, texts_of, tokenise
+from mgnet_ctr.arithmetic.near_words import near_keys
+from mgnet_ctr.arithmetic.quantities import Quantity
+from mgnet_ctr.arithmetic.references import AGE, VARIABLE_WORDS, Reference, references
+from mgnet_ctr.arithmetic.stances import Stance, is_about_one_rule, stance_of
+from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, roles_named, says, split_at, texts_of, tokenise
 from mgnet_ctr.arithmetic.trial_index import index_of
+from mgnet_ctr.arithmetic.units import TIME_UNITS
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.trial import ELIGIBILITY
 
-Stance = Literal["admitted", "meets", "excluded", "required"]
-"""What is said of those described: they may enter, meet one criterion, are kept out, or are the only ones let in."""
-
-_STANCES: dict[Stance, str] = {
-    "excluded": r"\b(?:exclud\w+|ineligible|barred|bars?|disqualif\w+|rul\w+ (?:\w+ ){0,3}out|turned away|kept out"
-    r"|too (?:old|young|high|low|heavy)|outside|fail(?:s|ed)?|exclusion|prevent\w*|closed to)\b",
-    "meets": r"\b(?:meets?|met|satisf\w+|fulfil\w*|acceptable|enough|(?:within|in|inside|fits?) the (?:\S+ ){0,4}(?:range|limit|window))\b",
-    "required": r"\b(?:must|had to|ha(?:ve|s) to|requir(?:ed|es?)|need(?:ed|s)?|only|minimum|maximum|(?:upper|lower) (?:age )?limit|restricted|limited to)\b",
-    "admitted": r"\b(?:el[ie]g\w*ble|eliglbe|qualif\w+|allowed|permitted|accept(?:s|ed)?|open to|admitted|included in"
-    r"|(?:can|cannot|could|may|would|able to) (?:\w+ ){0,3}(?:enrol+|enrolled|join|joined|take part|participate|enter|entered|included|start))\b",
-}
-_OF_ENTRY = re.compile(
-    r"\b(?:(?:in)?eligib(?!le (?:patients|participants) (?:took|were|had))|exclu[ds](?!ively)|inclusion|criteri(?:on|a$|a\.)"
-    r"|qualif|disqualif|candidates?|requirement|age (?:limit|range)|(?:minimum|maximum) age|barred|ruled? out"
-    r"|(?:for|bar|from) (?:entry|enrol)|too (?:old|young|high|low|heavy|light)|(?:old|young|high|low) enough|rul\w+ (?:\w+ ){1,3}out|acceptable|allowed|open to|had to|must"
-    r"|(?:meets?|met|satisf\w+|within) the (?:\S+ ){0,4}(?:criteria|threshold|range|limits?|window)"
-    r"|(?:can|cannot|could|may|would|able to) (?:\w+ ){0,3}(?:enrol|join|take part|particip|enter|volunteer|randomi))"
-)
 _WORDING = concepts(
     """eligible eliglbe elgible ineligible exclude exclusion inclusion criterion criteria requirement require must need
     enrol enrolment enter entry join qualify allow permit accept acceptable admit open able candidate someone anyone
-    somebody anybody age aged old year satisfy fulfil enough high low range limit window rule turned away kept barred bar
-    disqualify too young outside fail minimum maximum upper restricted screening baseline visit first start score status
-    performance count serum blood ago prior previous before past last earlier recent history study function fit
-    threshold criterion grounds pass resting level reading cut off cutoff participation prevent provided otherwise index left ventricular absolute"""
+    somebody anybody age aged old year satisfy fulfil enough high low range limit window rule turned away kept barred
+    bar disqualify too young outside fail minimum maximum upper restricted screening baseline visit first start score
+    status performance count serum blood ago prior previous before past last earlier recent history function fit
+    threshold grounds pass resting cut off cutoff participation prevent provided otherwise index left ventricular
+    absolute sufficient necessary recruited because due basis inside fall keep"""
 )
 _SEXES = {"male": concepts("male"), "female": concepts("female")}
+_NO_AGE_LIMIT = re.compile(r"\bno (upper|maximum|lower|minimum) (?:age(?: limit)?|limit on age)\b")
 _NUDGE = 1e-4
 _ENTRY = ("this rules a person out", "this does not rule a person out")
 _CONCLUSIONS = {
@@ -52,90 +40,86 @@ _CONCLUSIONS = {
 }
 
 
-def stance_of(text: str) -> Stance | None:
-    return next((stance for stance, pattern in _STANCES.items() if re.search(pattern, text)), None)
-
-
-def speaks_of_entry(sentences: Sequence[str]) -> bool:
-    return bool(_OF_ENTRY.search(normalise(" ".join(sentences))))
-
-
-def check_eligibility(sentences: Sequence[str], query: Query) -> list[Finding]:
-    text = normalise(" ".join(sentences))
+def check_eligibility(text: str, query: Query) -> list[Finding]:
+    """`text` is normalised."""
     tokens = tokenise(text)
-    stance = stance_of(text)
-    said = list(references(tokens))
-    roles = [role for role in query.trials if any(token.text.startswith(role) for token in of_kind(tokens, Kind.TRIAL))]
+    roles = roles_named(tokens, query.trials)
+    if (found := _NO_AGE_LIMIT.search(text)) and not names_in(tokens) - _WORDING:
+        return [_check_open_age(role, "<" if found[1] in ("upper", "maximum") else ">", query) for role in roles]
     denials = len(of_kind(tokens, Kind.NOT)) + says(tokens, "no", "neither", "none")
     is_plain = len(split_at(tokens, Kind.BREAK)) == 1 and denials < 2 and not says(tokens, "unless", "except", "if")
-    if denials and stance:
-        flipped: dict[Stance, Stance] = {"excluded": "meets", "meets": "excluded", "admitted": "excluded"}
-        stance = flipped.get(stance) if _denies_stance(text) else None
-    checks = [_check(role, said, tokens, stance if is_plain else None, query) for role in roles or query.trials]
-    return checks
+    stance = stance_of(text, bool(denials)) if is_plain else None
+    return [_check(role, text, stance, query) for role in roles]
 
 
-def _denies_stance(text: str) -> bool:
-    return any(re.search(rf"not (?:\w+ ){{0,2}}(?:{pattern})", text) for pattern in _STANCES.values()) or bool(
-        re.search(r"\b(?:cannot|(?:can|could|may|would) not) (?:\w+ )?(?:enrol|join|take|partic|enter)", text)
-    )
+def _prefix(role: Role, query: Query) -> str:
+    return f"{role.capitalize()} trial, " if query.secondary else ""
 
 
-def _check(role: Role, said: list[Reference], tokens: Tokens, stance: Stance | None, query: Query) -> Finding:
-    trial, finding = query.trials[role], Finding()
+def _check_open_age(role: Role, side: str, query: Query) -> Finding:
+    limits = [limit for limit in index_of(query.trials[role]).limits if limit.reference.variable == AGE]
+    if not limits:
+        return Finding()
+    holds = not any(limit.side in (side, "b") for limit in limits)
+    facts = {f"{_prefix(role, query)}Age": _allowed_range(limits)}
+    lines = [LineKey(role, ELIGIBILITY, limit.line) for limit in limits]
+    return Finding(holds, facts, lines, judged(_CONCLUSIONS["required"][holds], holds))
+
+
+def _check(role: Role, text: str, stance: Stance | None, query: Query) -> Finding:
+    trial, finding, tokens = query.trials[role], Finding(), tokenise(text)
+    index, said, names = index_of(trial), list(references(tokens)), names_in(tokens)
     results: list[bool | None] = []
     explained = set(_WORDING)
-    prefix = f"{role.capitalize()} trial, " if query.secondary else ""
     for reference in said:
-        limits = _limits_for(reference, index_of(trial).limits, names_in(tokens) - _WORDING)
+        limits = _limits_for(reference, index.limits, names - _WORDING)
         holds, fact = _judge(reference, limits, stance, tokens) if limits else (None, "")
-        results.append(holds)
-        explained.update(*(limit.line_words for limit in limits), VARIABLES.get(reference.variable, ()))
+        results.append(None if trial.is_extract and not (reference.variable or reference.quantity.unit) else holds)
+        explained.update(*(limit.line_words for limit in limits), VARIABLE_WORDS.get(reference.variable, ()))
         if fact:
-            finding.facts[f"{prefix}{_name(reference, limits[0], tokens)} {reference.quantity}"] = fact
+            finding.facts[f"{_prefix(role, query)}{_name(reference, limits[0], tokens)} {reference.quantity}"] = fact
             finding.lines += [LineKey(role, ELIGIBILITY, limit.line) for limit in limits]
-    sexes = [sex for sex, keys in _SEXES.items() if keys <= names_in(tokens)]
-    if (admitted := trial.tables.sex) and sexes:
-        is_admitted = admitted.admitted == "all" or sexes == [admitted.admitted]
-        if is_admitted and said:
-            explained.update(*_SEXES.values())
-        elif (
-            (stance in ("admitted", "excluded")
-            and not names_in(tokens) - _WORDING.union(*_SEXES.values()))
-            or (not is_admitted
-            and stance in ("admitted", "excluded")
-            and len(sexes) == 1)
-        ):
+    sexes = [sex for sex, keys in _SEXES.items() if keys <= names]
+    if (sex := trial.tables.sex) and sexes:
+        is_admitted = sex.admitted == "all" or sexes == [sex.admitted]
+        explained.update(*_SEXES.values() if is_admitted else ())
+        is_all_said = not said and not names - _WORDING.union(*_SEXES.values())
+        if stance in ("admitted", "excluded") and (is_all_said or (not is_admitted and len(sexes) == 1)):
             explained.update(*_SEXES.values())
             results.append(is_admitted == (stance == "admitted"))
-            finding.facts[f"{prefix}Sex"] = (
-                "both admitted" if admitted.admitted == "all" else f"{admitted.admitted} only"
-            )
-            finding.lines.append(LineKey(role, ELIGIBILITY, admitted.line))
-    unexplained = names_in(tokens) - explained
+            fact = "both admitted" if sex.admitted == "all" else f"{sex.admitted} only"
+            finding.facts[f"{_prefix(role, query)}Sex"] = fact
+            finding.lines.append(LineKey(role, ELIGIBILITY, sex.line))
     # The condition that the trial is about says nothing more of a person.
-    if not trial.is_extract:
-        unexplained -= concepts(trial.title) | index_of(trial).group_keys
+    explained |= set() if trial.is_extract else index.abbreviations.expanded(index.topic | index.people)
+    explained |= set() if trial.is_extract else index.group_keys
+    unexplained = {key for key in names - explained if not near_keys(key, explained - _WORDING)}
+    if stance in ("meets", "excluded") and said and is_about_one_rule(text, all(r.variable == AGE for r in said)):
+        unexplained = set()
     finding.unchecked = texts_of(tokens, unexplained)
-    if stance is None or not results:
-        return finding
-    if stance == "excluded" and not of_kind(tokens, Kind.OR):
-        holds = True if True in results else agreed(results)
-        is_final = holds is True
+    return _concluded(finding, results, stance, tokens) if stance and results else finding
+
+
+def _concluded(finding: Finding, results: list[bool | None], stance: Stance, tokens: Tokens) -> Finding:
+    """One value out of range settles a statement, whatever else it says of the person."""
+    if of_kind(tokens, Kind.OR) and (len(results) > 1 or stance in ("excluded", "required")):
+        holds, is_final = agreed(results) if stance != "required" else None, False
+    elif stance == "excluded":
+        holds, is_final = True if True in results else agreed(results), True in results
     else:
-        is_final = False in results and stance != "excluded" and not (of_kind(tokens, Kind.OR) and len(results) > 1)
-        holds = False if is_final else agreed(results)
-    is_of_age = stance == "meets" and says(tokens, "age", "old") and [r.variable for r in said] == [AGE]
-    if is_final or is_of_age or not unexplained:
-        finding.holds = holds
-    if finding.holds is not None or len(unexplained) < 3:
-        finding.work = judged(_CONCLUSIONS[stance][bool(holds)], holds)
-    return finding
+        holds, is_final = all_of(results), False in results
+    is_decided = is_final or not finding.unchecked
+    work = judged(_CONCLUSIONS[stance][bool(holds)], holds) if is_decided or len(finding.unchecked) < 3 else ""
+    return replace(finding, holds=holds if is_decided else None, work=work)
 
 
 def _name(said: Reference, limit: Limit, tokens: Tokens) -> str:
-    words = dict.fromkeys(token.text for token in tokens if token.key in said.words & limit.line_words - _WORDING)
+    words = texts_of(tokens, said.words & limit.line_words - _WORDING)
     return (said.variable or shorten(" ".join(words), 3) or "value").capitalize()
+
+
+def _allowed_range(limits: Sequence[Limit]) -> str:
+    return " and ".join(list(dict.fromkeys(limit.allowed_range for limit in limits))[:2])
 
 
 def _limits_for(said: Reference, limits: Sequence[Limit], words: frozenset[str]) -> list[Limit]:
@@ -144,21 +128,37 @@ def _limits_for(said: Reference, limits: Sequence[Limit], words: frozenset[str])
         replace(limit, reference=replace(limit.reference, quantity=converted))
         for limit in limits
         if limit.reference.variable == said.variable
-        and (converted := limit.reference.quantity.in_unit(said.quantity.unit or limit.reference.quantity.unit))
+        and (converted := _in_stated_unit(limit.reference.quantity, said.quantity))
         and (said.variable or bool(said.quantity.unit) == bool(limit.reference.quantity.unit))
     ]
-    if said.variable:
+    if said.variable or not fitting:
         return fitting
     own = said.words - _WORDING or words
-    scores = [len(own & limit.reference.words) + len(own & limit.line_words) / 2 for limit in fitting]
+    found = [{key for key in own if key in limit.line_words or near_keys(key, limit.line_words)} for limit in fitting]
+    scores = [len(own & limit.reference.words) + len(keys) for limit, keys in zip(fitting, found, strict=True)]
     best = [limit for limit, score in zip(fitting, scores, strict=True) if score == max(scores)]
-    return best if len(best) == 1 and len(own & best[0].line_words) > len(own) / 2 else []
+    is_one_range = len({limit.side for limit in best}) == len(best)
+    return best if is_one_range and len(found[scores.index(max(scores))]) > len(own) / 2 else []
 
 
-def _samples(quantities: Sequence[Quantity]) -> list[float]:
-    """Values on and beside every bound, which stand for all others."""
-    bounds = {bound for quantity in quantities for bound in (quantity.value, quantity.upper) if bound != float("inf")}
-    return sorted(value for bound in bounds for value in (bound - _NUDGE, bound + _NUDGE) if value >= 0)
+def _in_stated_unit(bound: Quantity, stated: Quantity) -> Quantity | None:
+    """Twelve weeks and three months are one limit."""
+    converted = bound.in_unit(stated.unit or bound.unit)
+    is_rough = bound.unit != stated.unit and stated.unit in TIME_UNITS and stated.relation != "="
+    if converted and is_rough and math.isclose(converted.value, stated.value, rel_tol=0.09):
+        return replace(converted, value=stated.value)
+    return converted
+
+
+def _ends(quantity: Quantity, variable: str) -> list[float]:
+    """The values that a statement stands or falls by: the one it gives, or those just inside its bounds."""
+    if quantity.relation == "=":
+        return [quantity.value]
+    if variable == "ecog":
+        grades = [float(grade) for grade in range(6) if quantity.admits(grade)] or [quantity.value]
+        return {"<": grades[-1:], ">": grades[:1]}.get(quantity.relation[0], [grades[0], grades[-1]])
+    low, high = quantity.value + _NUDGE, (quantity.upper if quantity.relation == "between" else quantity.value) - _NUDGE
+    return {"<": [high], ">": [low]}.get(quantity.relation[0], [low, high])
 
 
 def _judge(said: Reference, limits: list[Limit], stance: Stance | None, tokens: Tokens) -> tuple[bool | None, str]:
@@ -166,45 +166,39 @@ def _judge(said: Reference, limits: list[Limit], stance: Stance | None, tokens: 
     if stance == "required" and quantity.relation == "=":
         relation = ">=" if says(tokens, "minimum", "lower") else "<=" if says(tokens, "maximum", "upper") else "="
         quantity = replace(quantity, relation=relation)
-    bounds = [limit.reference.quantity for limit in limits]
-    values = (
-        [quantity.value]
-        if quantity.relation == "="
-        else [v for v in _samples([quantity, *bounds]) if quantity.admits(v)]
-    )
-    if said.variable == "ecog" and quantity.relation != "=":
-        values = [grade for grade in range(5) if quantity.admits(grade)]
+    sizes = [limit.reference.quantity.value / quantity.value for limit in limits if quantity.value]
+    if said.variable != AGE and any(size and not 0.02 < size < 50 for size in sizes):
+        return None, ""  # The units must differ in a way that was not read.
+    values = _ends(quantity, said.variable)
     allowed = agreed([all(limit.allows(value) for limit in limits) for value in values])
     place = {True: "within", False: "outside", None: "partly within"}[allowed]
-    fact = f"{place} the allowed range ({' and '.join(dict.fromkeys(limit.allowed_range for limit in limits[:2]))})"
-    sizes = [bound.value / quantity.value for bound in bounds if bound.value and quantity.value]
-    is_ambiguous = len({limit.allows(values[0]) for limit in limits} if values else ()) > 1 and len(
-        {(b.relation[0], limit.excludes) for b, limit in zip(bounds, limits, strict=True)}
-    ) < len(limits)
-    if stance is None or is_ambiguous or (said.variable != AGE and any(not 0.02 < size < 50 for size in sizes)):
-        return None, fact if all(0.02 < size < 50 for size in sizes) else ""
-    if allowed is False and all(limit.is_conditional for limit in limits):
+    fact = f"{place} the allowed range ({_allowed_range(limits)})"
+    # Two floors that differ are for different people, such as men and women.
+    verdicts = {(limit.side, limit.allows(values[0])) for limit in limits}
+    if stance is None or len(verdicts) > len({side for side, _ in verdicts}):
         return None, fact
-    is_range = quantity.relation == "between" and said.variable == AGE and stance == "admitted"
-    if stance == "required" and not said.variable and not quantity.unit:
+    broken = [limit for limit in limits if not all(map(limit.allows, values))]
+    if broken and all(limit.is_conditional for limit in broken):
         return None, fact
-    if stance == "required" or (is_range and allowed is None):
-        return _is_the_rule(quantity, limits, said.variable), fact
+    if stance == "required":
+        is_vague = quantity.relation == "=" or not (said.variable or quantity.unit)
+        return None if is_vague else _is_the_rule(quantity, limits, said.variable), fact
     if stance == "excluded":
-        return allowed is False, fact
-    return allowed, fact
+        return None if allowed is None else not allowed, fact
+    is_of_all = says(tokens, "any", "all", "every") and quantity.relation[0] in "<>"
+    return bool(allowed) and not (
+        is_of_all and any(limit.side not in (quantity.relation[0],) for limit in limits)
+    ), fact
 
 
-def _is_the_rule(stated: Quantity, limits: list[Limit], variable: str) -> bool | None:
+def _is_the_rule(stated: Quantity, limits: list[Limit], variable: str) -> bool:
     """Whether a stated requirement is the trial's own, at the ends that it speaks of."""
-    if stated.relation == "=":
-        return None
-    values = _samples([stated, *(limit.reference.quantity for limit in limits)])
-    if variable == "ecog":
-        values = list(range(5))
-    allowed = [value for value in values if all(limit.allows(value) for limit in limits)]
-    described = [value for value in values if stated.admits(value)]
-    if not allowed or not described:
-        return False
-    ends = {"<": (-1,), ">": (0,), "b": (0, -1)}[stated.relation[0]]
-    return all(allowed[end] == described[end] for end in ends)
+    inside = _ends(stated, variable)
+    step = 1 if variable == "ecog" else 2 * _NUDGE
+    beyond = {"<": [inside[0] + step], ">": [inside[0] - step]}.get(stated.relation[0])
+    beyond = beyond or [inside[0] - step, inside[1] + step]
+
+    def allows(value: float) -> bool:
+        return value >= 0 and all(limit.allows(value) for limit in limits)
+
+    return all(map(allows, inside)) and not any(map(allows, beyond))

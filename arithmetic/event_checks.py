@@ -1,5 +1,6 @@
 """Claims about an adverse event table as a whole: its commonest event, every event, or how many events."""
 
+import re
 from dataclasses import replace
 
 from mgnet_ctr.arithmetic.claims import Extreme, Value
@@ -13,6 +14,8 @@ from mgnet_ctr.arithmetic.tokens import of_kind, says
 from mgnet_ctr.arithmetic.values import fits
 from mgnet_ctr.statements.query import Query
 
+_EVENTS = r"(?:of )?(?:the )?(?:recorded |reported |single |types? of |(?:non)?serious )*(?:adverse event|aes?\b)"
+
 
 def _rows(link: Link, table: EventIndex) -> list[Series]:
     return [term.series for term in table.terms if term.kind in table.kinds_named(link.words)]
@@ -21,14 +24,10 @@ def _rows(link: Link, table: EventIndex) -> list[Series]:
 def every_event(claim: Value, query: Query) -> list[Reading]:
     """The claim "no event affected more than 5%" speaks of each row, not of the total."""
     tokens = claim.subject.tokens
-    quantifies = any(
-        (token.kind is Kind.EACH or (claim.is_negated and (token.text in ("no", "none") or token.kind is Kind.EITHER)))
-        and [other.key for other in of_kind(tokens[place + 1 : place + 5], Kind.NAME, Kind.TRIAL, Kind.COHORT)][-2:]
-        in (["advers", "event"], ["serious", "advers"])
-        and not any(other.key in ("arm", "particip") for other in tokens[place + 1 : place + 3])
-        for place, token in enumerate(tokens)
-    )
+    text = " ".join(token.text for token in tokens)
+    quantifies = re.search(rf"\b(?:all|each|every{'|no|none|any' * claim.is_negated}) {_EVENTS}", text)
     places = links_of(claim.subject, query) if quantifies and of_kind(tokens, Kind.NUMBER) else []
+    is_by_group = spread_of(tokens) == "each" or any(token.key == "arm" for token in tokens)
     cells, links = [], []
     for link in (found[0] for found in places):
         if not isinstance(link.table, EventIndex) or not link.table.is_general(link.words):
@@ -37,7 +36,7 @@ def every_event(claim: Value, query: Query) -> list[Reading]:
             _rows(link, link.table), key=lambda row: -max((f.value or 0 for f in row.figures.values()), default=0)
         )
         groups = [group for mention in link.mentions for group in mention] or list(link.match.series[0].figures)
-        selections = [(group,) for group in groups] if spread_of(tokens) == "each" else [tuple(groups)]
+        selections = [(group,) for group in groups] if is_by_group else [tuple(groups)]
         if not (reading := reading_of(replace(link, match=Match(tuple(rows), 1)), selections)):
             return []
         cells += reading.cells

@@ -9,6 +9,7 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
+from mgnet_ctr.arithmetic.abbreviations import Abbreviations
 from mgnet_ctr.arithmetic.arm_linking import ArmIndex
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series
 from mgnet_ctr.arithmetic.lexicon import FILLERS, Kind
@@ -23,7 +24,9 @@ from mgnet_ctr.trials.trial import ADVERSE_EVENTS, Trial
 _SERIOUS, _NONSERIOUS, _OTHER, _DEATH = map(stem, ("serious", "nonserious", "other", "death"))
 _GENERAL = concepts("adverse event serious nonserious other allcause episode toxicity")
 _ADVERSE_EVENT = concepts("adverse event")
-_ANOTHER_EVENT = concepts("like febrile")
+_ANOTHER_EVENT = concepts("like febrile upper lower increased decreased")
+UNLISTED = "unlisted"
+"""The doubt about words that are not in the table: they may describe an event that is."""
 _PADDING = concepts("nos disorder condition illness symptom syndrome disease")
 _KNOWN_EVENTS = frozenset(concepts(line.partition(":")[0]) for line in EVENTS.splitlines())
 _TOTAL_LABELS = {"serious": "Any serious adverse event", "other": "Any non-serious adverse event", "death": "Deaths"}
@@ -41,10 +44,10 @@ class Term:
 class EventIndex:
     section = ADVERSE_EVENTS
 
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: Trial, abbreviations: Abbreviations) -> None:
         self._is_extract = trial.is_extract
         self._table = trial.tables.events
-        self.arms = ArmIndex(self._titled_groups(trial), trial)
+        self.arms = ArmIndex(self._titled_groups(trial), trial, abbreviations)
         self.terms = [self._term(row) for row in self._table.rows if row.term]
         self._totals = {row.kind: self._series(row) for row in self._table.rows if not row.term}
         self._time_frame = keys_of(self._table.time_frame)
@@ -112,14 +115,17 @@ class EventIndex:
             return []
         whole = list(self._match_event(tokens, kinds))
         items = [item for item in split_at(tokens, Kind.AND, Kind.OR, Kind.COMMA) if names_in(item) - _GENERAL]
-        if len(items) < 2 or any(not match.unexplained for match in whole):
+        if len(items) < 2 or any(
+            not match.unexplained and "not listed" not in match.series[0].label for match in whole
+        ):
             return whole or list(self._match_total_with_doubts(tokens, kinds))
         firsts = [next(self._match_event(item, kinds), None) for item in items]
         found = [match for match in firsts if match]
         if len(found) < len(items):
             return whole
         unexplained = frozenset().union(*(match.unexplained for match in found))
-        return [Match(tuple(match.series[0] for match in found), sum(match.score for match in found), unexplained)]
+        series, score = tuple(match.series[0] for match in found), sum(match.score for match in found)
+        return [Match(series, score, unexplained, is_sure=any(match.is_sure for match in found))]
 
     def _match_totals(self, kinds: tuple[str, ...], words: int) -> Iterator[Match]:
         totals = [self._totals[kind] for kind in kinds if kind in self._totals]
@@ -145,7 +151,11 @@ class EventIndex:
         near = [term for term in near if term.kind in kinds]
         if same := [term for term in near if term.keys - _GENERAL == words]:
             yield from self._match_terms(same, tokens, kinds, score)
-        elif members := self._of_organ_system(words, kinds):
+            if says(tokens, "related", "associated") and len(
+                family := [term for term in near if words <= term.keys]
+            ) > len(same):
+                yield from self._match_family(f"{same[0].text} and related events", family, score + 0.5)
+        elif not _is_inflammation(tokens) and (members := self._of_organ_system(words, kinds)):
             yield from self._match_family(f"{members[0]} events", members[1], score)
         elif wider := [term for term in near if words <= term.keys]:
             if self._is_extract:
@@ -155,11 +165,17 @@ class EventIndex:
                     yield replace(match, unexplained=doubt if doubt & _ANOTHER_EVENT or len(words) > 1 else frozenset())
             elif len({term.keys for term in wider}) == 1:
                 for match in self._match_terms(wider, tokens, kinds, score - 1):
-                    yield replace(match, unexplained=wider[0].keys - words, is_sure=2 * len(words) > len(wider[0].keys))
+                    missing = wider[0].keys - words
+                    doubt = frozenset() if len(words) > 1 == len(missing) and not missing & _ANOTHER_EVENT else missing
+                    yield replace(match, unexplained=doubt, is_sure=2 * len(words) > len(wider[0].keys))
         elif self._is_extract and self._zeros and _names_condition(tokens, words):
             label = " ".join(texts_of(tokens, words)).capitalize()
             doubt = frozenset(key for term in near if term.keys <= words for key in words - term.keys)
-            doubt |= {key for key in words if keys_of(label.split()[-1]) - words & self.keys}
+            doubt |= {
+                key
+                for key in keys_of(" ".join(token.text.split()[-1] for token in tokens if token.key in words)) - words
+                if key in self._by_key
+            }
             doubt |= {key for key in words if near_keys(key, self._by_key) or _is_part_of(key, self._by_key)}
             yield Match((Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros),), len(names), doubt)
         elif within := [term for term in near if term.keys <= names]:
@@ -167,9 +183,11 @@ class EventIndex:
             for match in self._match_terms([term for term in within if term.keys == longest], tokens, kinds, 0):
                 is_sure = len(words - longest) <= len(longest) + 1
                 yield replace(match, score=len(longest), unexplained=words - longest, is_sure=is_sure)
-        elif self._is_extract and self._zeros and len(words) < 4 and says(tokens, "case", "cases", "instances"):
+        elif self._is_extract and self._zeros and len(words) < 5:
             label = " ".join(texts_of(tokens, words)).capitalize()
-            yield Match((Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros),), 0, frozenset({"listing"}))
+            is_a_name = says(tokens, "case", "cases", "instances", "no", "none", "not") and len(words) < 4
+            series = Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros, is_guess=True)
+            yield Match((series,), 0, frozenset({UNLISTED}), is_sure=is_a_name)
         elif _DEATH in words and "death" in self._totals:
             yield Match((self._totals["death"],), 1, words - {_DEATH}, is_sure=len(words) < 4)
 
@@ -185,8 +203,8 @@ class EventIndex:
             yield Match((both,), score, is_fallback=True)
 
     def _match_family(self, label: str, terms: list[Term], score: float) -> Iterator[Match]:
-        # One patient may have several of the events, which NLI4CT's labels ignore.
-        for how in ("sum",) if self._is_extract else ("largest", "sum"):
+        # One patient may have several of the events.
+        for how in ("sum", "largest") if len(terms) > 1 else ("sum",):
             yield Match((self._combined(label.capitalize(), [term.series for term in terms], how),), score - 0.5)
 
     def _of_organ_system(self, words: frozenset[str], kinds: tuple[str, ...]) -> tuple[str, list[Term]] | None:
@@ -223,6 +241,11 @@ class EventIndex:
         return str(found[0]) if found else key
 
 
+def _is_inflammation(tokens: Tokens) -> bool:
+    """Hepatitis has the stem of "hepatic", but is one event."""
+    return any(token.text.endswith("itis") for token in tokens)
+
+
 def _is_part_of(key: str, keys: Iterable[str]) -> bool:
     """Whether "sepsis" may be the listed "urosepsis"."""
     return len(key) > 4 and any(key in other for other in keys if other != key)
@@ -233,5 +256,6 @@ def _names_condition(tokens: Tokens, words: frozenset[str]) -> bool:
     if words in _KNOWN_EVENTS or words == {_DEATH}:
         return True
     named = [token for token in of_kind(tokens, Kind.NAME) if token.key in words]
-    is_one_run = len(named) <= 3 and " ".join(token.text for token in named) in " ".join(token.text for token in tokens)
-    return is_one_run and any(looks_like_condition(token.text) for token in named) and not says(tokens, "related")
+    is_one_run = len(named) <= 4 and " ".join(token.text for token in named) in " ".join(token.text for token in tokens)
+    is_medical = any(looks_like_condition(token.text) for token in named) or says(tokens, "syndrome")
+    return is_one_run and is_medical and not says(tokens, "related")

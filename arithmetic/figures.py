@@ -24,6 +24,8 @@ class Figure:
     """False where `count` was worked back from a percentage."""
     lower: float | None = None
     upper: float | None = None
+    is_proportion: bool = False
+    """True where the record gives 0.25 for the 25 in `value`."""
 
     @classmethod
     def of_people(cls, name: str, count: float, size: int | None, lines: tuple[int, ...]) -> "Figure":
@@ -70,6 +72,8 @@ class Series:
     row: str = ""
     """The row's own label within the outcome."""
     is_change: bool = False
+    is_guess: bool = False
+    """True for the zeros of an event that may be listed under another name."""
 
 
 @dataclass(frozen=True, slots=True)

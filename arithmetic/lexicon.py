@@ -54,7 +54,7 @@ _GRAMMAR = {
     Kind.EITHER: "either any",
     Kind.TOTAL: "total combined across altogether together pooled whole entire",
     Kind.ONLY: "only solely exclusively confined",
-    Kind.RATE: "percent percentage proportion share rate rates incidence common commonly frequent frequently frequency "
+    Kind.RATE: "percent percentage percentages proportion proportions share rate rates incidence common commonly frequent frequently frequency "
     "often likely prevalent risk fraction",
     Kind.AND: "and",
     Kind.OR: "or nor",
@@ -71,31 +71,61 @@ BASELINE, CHANGE, NOT = stem("baseline"), stem("change"), "not"
 VERBS = frozenset({"was", "were", "had", "has", "have", "is", "are", "did", "occurred", "recorded", "reported", "died"})
 
 FILLERS = concepts(
-    """participant trial arm clinical record report observe experience experienced incident felt feel suffer occur occurrence occurence case instance
-    affect develop see seen show shown showed find found note list document give given gave receive recieve take taken
-    took taking treat treatment assign allocate randomize random undergo underwent get got achieve reach attain meet met
-    number count amount value level result data section table among amongst during throughout within between over per
-    out up about via under when where how many much far substantially considerably markedly notably clearly slightly
-    somewhat actually exactly just even still then so overall according measure assess evaluate register registry post
-    include involve contain comprise consist diagnose present exhibit display demonstrate indicate encounter happen
-    use user recipient sign relate associated issue problem complication least some one ones rest respectively
-    statistically estimate stood came come went go made make became become contract classify consider regimen
-    course point end versus compare comparison contrast addition additionally furthermore moreover notable
-    participate part population set kind sort drug medication intervention therapy active experimental
-    dose dosed unit last lasted remain side sustain yield produce led lead followed identified detect
-    whichever whether formulation route virtually essentially entirely exceeding cause caused reading took ended
-    ranked totalled amounted numbered logged listed featured appear arose emerge account complain known particular
-    various variety actual really also respective corresponding figure after following only approximately roughly around almost nearly
-    brought bring contribute put gave recorded observed emerged turned proved appeared reportedly indeed instead
-    subsequently ultimately eventually administered person they own full typical typically well very whatsoever
-    suggest reveal confirm state evident experimentally arose instances occasions reasons route """
+    """participant person trial arm clinical population recipient user record report observe document note list register
+    registry post log data section table result figure reading level value number count amount point unit
+    experience experienced incident occur occurrence occurence occasion case instance happen arose emerge appear encounter
+    felt feel suffer affect develop complain contract diagnose present exhibit display see seen show shown find found
+    detect identify demonstrate indicate suggest reveal prove known classify consider measure assess evaluate estimate
+    give given gave receive recieve take taken took get got undergo underwent use administer treat treatment therapy
+    drug medication intervention regimen formulation route dose dosed course assign allocate randomize random
+    achieve reach attain meet met include involve contain comprise consist feature yield produce contribute account
+    stood came come went go made make became become put bring brought led lead cause follow remain rank turned
+    among amongst during throughout within between over per out up about via under after when where how whether
+    many much far some one ones rest least just even still then so overall own well very only addition part set kind
+    sort side end last sign relate associated issue problem complication reason variety various particular actual
+    compare comparison contrast according corresponding respective exceeding experimental typical amounted totalled
+    participate adding based ended lasted numbered featured ranked undergone suffering state confirm"""
 )
-"""Words that a claim can lose without changing. They still help to choose between rows that hold them."""
+STRONG_WORDS = ("much", "far", "substantially", "considerably", "markedly", "notably", "vastly", "drastically")
+WEAK_WORDS = ("slightly", "marginally", "somewhat", "narrowly")
+FILLER_FORMS = frozenset(STRONG_WORDS + WEAK_WORDS).union(
+    [
+        "clearly",
+        "active",
+        "exactly",
+        "really",
+        "statistically",
+        "numerically",
+        "furthermore",
+        "moreover",
+        "virtually",
+        "essentially",
+        "entirely",
+        "approximately",
+        "roughly",
+        "around",
+        "almost",
+        "nearly",
+        "indeed",
+        "instead",
+        "subsequently",
+        "ultimately",
+        "eventually",
+        "whatsoever",
+        "whichever",
+        "evident",
+        "notable",
+        "sustained",
+        "performed",
+        "terms",
+    ]
+)
+"""With `FILLERS`, the words that a claim can lose without changing. They still help to choose between rows that hold them."""
 
 FALLS = concepts(
     "decrease fall fell fallen drop dropped decline lose lost loss shrank lowered lowering cut shortened shrink shed"
 )
-RISES = concepts("increase rise rose risen gain grew growth climbed")
+RISES = concepts("increase rise rose risen gain grew growth climbed lengthened prolonged extended")
 IMPROVES = concepts("improve improvement")
 MOVES = FALLS | RISES | IMPROVES | {CHANGE}
 VALUE_WORDS = ("better", "worse", "best", "worst")

@@ -6,8 +6,10 @@ from typing import Literal
 
 from mgnet_ctr.arithmetic.arm_linking import Division, Mention, narrowed
 from mgnet_ctr.arithmetic.clauses import Clause
+from mgnet_ctr.arithmetic.event_linking import UNLISTED
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series, pooled
 from mgnet_ctr.arithmetic.lexicon import MOVES, Kind
+from mgnet_ctr.arithmetic.size_linking import SizeIndex
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_time, names_in, of_kind, says
 from mgnet_ctr.arithmetic.trial_index import Table, index_of
 from mgnet_ctr.statements.query import LineKey, Query, Role
@@ -30,6 +32,8 @@ class Link:
     can_pool: bool
     """False where the groups overlap, as in a crossover trial."""
     guesses: int = 0
+    is_runner_up: bool = False
+    """True for a fallback that holds the phrase's words as well as the best link does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +57,22 @@ class Reading:
     cells: tuple[Cell, ...]
     links: tuple[Link, ...]
     is_fallback: bool = False
-
-    @property
-    def unexplained(self) -> frozenset[str]:
-        return frozenset().union(*(link.match.unexplained for link in self.links))
+    is_partial: bool = False
 
 
 Spread = Literal["each", "total", "open"]
 
 
-def links_of(subject: Clause, query: Query) -> list[list[Link]]:
+def links_of(subject: Clause, query: Query, needs_analysis: bool = False) -> list[list[Link]]:
     """For each trial or cohort that the subject names, the best links, best first."""
     places = _places(subject, query)
-    links = [_best(list(_links(subject, query, role, cohorts))) for role, cohorts in places if role in query.trials]
+    found = (_links(subject, query, role, cohorts) for role, cohorts in places if role in query.trials)
+    links = [_best([link for link in each if not needs_analysis or _has_analysis(link)]) for each in found]
     return links if len(links) == len(places) and all(links) else []
+
+
+def _has_analysis(link: Link) -> bool:
+    return bool((outcome := link.match.series[0].outcome) and outcome.analyses)
 
 
 def _places(subject: Clause, query: Query) -> list[tuple[Role, Tokens | None]]:
@@ -98,28 +104,47 @@ def _links(subject: Clause, query: Query, role: Role, cohorts: Tokens | None) ->
         for match in table.matches(words):
             sizes = sum(figure.size or 0 for g, figure in match.series[0].figures.items() if g != table.arms.total)
             can_pool = enrolment is None or sizes <= 1.1 * enrolment.count
-            yield Link(role, table, match, division.mentions, words, can_pool, division.guesses)
+            if isinstance(table, SizeIndex) and division.guesses:
+                continue
+            if match.unexplained == {UNLISTED} and _is_listed_elsewhere(words, query, role):
+                match = replace(match, unexplained=frozenset(), is_sure=True, score=len(names_in(words)))
+            yield Link(role, table, match, division.mentions, words, can_pool, len(division.guesses))
+
+
+def _is_listed_elsewhere(words: Tokens, query: Query, role: Role) -> bool:
+    """A name that the other trial lists is an event's name, so not finding it here means something."""
+    others = (index_of(trial).events for other, trial in query.trials.items() if other != role)
+    return any(
+        not match.unexplained and any(f.lines for f in match.series[0].figures.values())
+        for events in others
+        for match in events.matches(words)
+    )
 
 
 def _divide(tokens: Tokens, subject: Clause, table: Table) -> Division:
     """The groups and the measure that a clause names, or takes from its neighbours."""
     own = table.arms.divide(tokens, table.keys)
     mentions, words = own.mentions, own.rest
-    stands_alone = of_kind(tokens, Kind.TRIAL, Kind.TOTAL) or spread_of(tokens) == "each" or says(tokens, "rest")
-    has_measure = _names_measure(words)
+    stands_alone = (
+        of_kind(tokens, Kind.TRIAL, Kind.TOTAL)
+        or spread_of(tokens) == "each"
+        or says(tokens, "rest")
+        or of_kind(tokens[:2], Kind.THAN)
+    )
+    has_measure = _names_measure(words, table)
     for other in subject.context:
         inherited = table.arms.divide(other, table.keys)
         if other is subject.opposite:
             # In "more nausea than rash on placebo" the sides differ in their measure, and so share the group.
             shares_groups = bool(names_in(inherited.rest))
         else:
-            shares_groups = not has_measure or _names_measure(inherited.rest)
+            shares_groups = not has_measure or _names_measure(inherited.rest, table)
         is_elsewhere = of_kind(other, Kind.TRIAL) and of_kind(tokens, Kind.TRIAL)
         if mentions and not is_elsewhere:
             mentions = narrowed(mentions, [mention for mention in inherited.mentions if len(mention) > 1])
         elif not mentions and not stands_alone and shares_groups:
             mentions = inherited.mentions
-        if not _names_measure(words):
+        if not _names_measure(words, table):
             words += _lent(inherited.rest, words)
         elif not any(map(is_time, of_kind(words, Kind.NAME))) and other is subject.opposite:
             words += tuple(token for token in of_kind(inherited.rest, Kind.NAME) if is_time(token))
@@ -130,8 +155,8 @@ def _is_detail(token: Token) -> bool:
     return token.quantity is not None or token.text in ("baseline", "mean", "median", "rest") or token.key in MOVES
 
 
-def _names_measure(words: Tokens) -> bool:
-    return any(not _is_detail(token) for token in of_kind(words, Kind.NAME))
+def _names_measure(words: Tokens, table: Table) -> bool:
+    return any(not _is_detail(token) and token.key not in table.arms.drugs for token in of_kind(words, Kind.NAME))
 
 
 def _lent(inherited: Tokens, own: Tokens) -> Tokens:
@@ -144,7 +169,7 @@ def _lent(inherited: Tokens, own: Tokens) -> Tokens:
 
 def _merit(link: Link) -> float:
     """Zero where every word is found. Words that name a group count as found."""
-    return link.match.score - len(names_in(link.words)) - len(link.match.unexplained) - link.guesses / 2
+    return link.match.score - len(names_in(link.words)) - len(link.match.unexplained) - link.guesses / 3
 
 
 def _beats(first: Match, second: Match) -> bool:
@@ -163,7 +188,10 @@ def _best(links: list[Link]) -> list[Link]:
     leaders = [link for merit, link in merits if top - merit < _TIE and not link.match.is_fallback][:_MOST_LINKS]
     likely = [link for link in leaders if not any(_beats(other.match, link.match) for other in leaders)] or leaders
     others = [link for _, link in merits[:_MOST_LINKS] if all(link is not other for other in likely)]
-    return likely + [replace(link, match=replace(link.match, is_fallback=True)) for link in others]
+    return likely + [
+        replace(link, match=replace(link.match, is_fallback=True), is_runner_up=any(link is other for other in leaders))
+        for link in others
+    ]
 
 
 def spread_of(tokens: Tokens) -> Spread:
@@ -174,7 +202,7 @@ def spread_of(tokens: Tokens) -> Spread:
             return "total" if of_kind(tokens, Kind.TOTAL) and token.text not in ("each", "either") else "each"
     if of_kind(tokens, Kind.TOTAL):
         return "total"
-    return "each" if any(token.text in ("both", "each") for token in tokens) else "open"
+    return "each" if says(tokens, "both", "each") and len(of_kind(tokens, Kind.TRIAL)) < 2 else "open"
 
 
 def readings_of(subject: Clause, query: Query) -> list[Reading]:
@@ -190,7 +218,7 @@ def readings_of(subject: Clause, query: Query) -> list[Reading]:
     cells = tuple(cell for readings in places for cell in readings[0].cells)
     each = Reading(cells, tuple(readings[0].links[0] for readings in places))
     total = pooled([cell.figure for cell in cells], "both trials") if not any(cell.item for cell in cells) else None
-    if total is None or spread == "each":
+    if total is None or spread == "each" or (spread == "open" and says(subject.tokens, "both")):
         return [each]
     # The lines belong to two trials, so they are taken from the links.
     both = replace(each, cells=(replace(cells[0], figure=replace(total, lines=())),))
@@ -222,7 +250,7 @@ def _readings(link: Link, spread: Spread, tokens: Tokens) -> Iterator[Reading]:
     if len(groups) > len(mentions) and together is not None and spread == "open":
         # Writers often give one group's number without naming the group.
         singles = filter(None, (reading_of(link, [(group,)]) for group in groups))
-        yield from (replace(single, is_fallback=True) for single in singles)
+        yield from (replace(single, is_fallback=True, is_partial=True) for single in singles)
 
 
 def reading_of(link: Link, selections: Sequence[tuple[int, ...]]) -> Reading | None:

@@ -18,7 +18,8 @@ titer antibody; score point scale rating; glucose sugar glycemic; sleep slept; b
 due because led leading reason owing; need needed require required; first initial; multi multiple;
 exacerbation flare attack; cardiovascular cv; evaluated assessed judged; tumor lesion; distance far;
 dysfunction impairment; smoker smoking smoked; height tall; relief reduction; overall objective;
-diameter size; confirmed verified; country region; speed velocity; satisfied satisfaction"""
+diameter size; confirmed verified; country region; speed velocity; satisfied satisfaction; oxygen o2 spo2; weigh weight;
+dialysis hemodialysis; prednisone steroid corticosteroid; bpm beat; phosphorus phosphate; back lumbar"""
 _SHARED_START = 6
 
 

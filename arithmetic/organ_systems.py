@@ -30,7 +30,8 @@ ORGAN_SYSTEMS = {
 _CONDITION = re.compile(
     r"(?:itis|a?emia|penia|osis|pathy|algia|rrho?ea|rrhage|pno?ea|cardia|plasia|oma|uria|ism|lysis|tension|ache|ermia"
     r"|phagia|opia|plegia|axis|ptysis)s?$|^(?:fracture|failure|pain|rash|sepsis|pneumonia|cough|asthma|ulcer|abscess"
-    r"|vertigo|jaundice|ascites|fistula|depression|anxiety|arrest|obstruction|perforation|effusion|angina|ileus)s?$"
+    r"|vertigo|jaundice|ascites|fistula|depression|anxiety|arrest|obstruction|perforation|effusion|angina|ileus"
+    r"|infarction|dysfunction|shock|fibrillation|stenosis|neoplasm|insufficiency|attack|hernia|fistula)s?$"
 )
 
 

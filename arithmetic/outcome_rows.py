@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from mgnet_ctr.arithmetic.arm_linking import ArmIndex
 from mgnet_ctr.arithmetic.figures import Figure, Series, shorten
 from mgnet_ctr.arithmetic.lexicon import BASELINE, CHANGE, FALLS, NOT, Kind
-from mgnet_ctr.arithmetic.quantities import normalise
+from mgnet_ctr.arithmetic.quantities import Quantity, normalise
 from mgnet_ctr.arithmetic.tokens import is_time, keys_of, tokenise
 from mgnet_ctr.arithmetic.units import PERCENT, UNIT, unit_name
 from mgnet_ctr.arithmetic.wording import concepts
@@ -38,7 +38,7 @@ def own_keys(text: str) -> frozenset[str]:
     return frozenset(
         NOT if token.kind is Kind.NOT or token.text in ("no", "non") else token.key
         for token in tokenise(text)
-        if token.key and token.kind in (Kind.NAME, Kind.NUMBER, Kind.NOT)
+        if token.key and token.kind in (Kind.NAME, Kind.NUMBER, Kind.NOT) and token.quantity != Quantity(1, ">=")
     )
 
 
@@ -100,7 +100,8 @@ def states_falls(series: Series) -> bool:
 
 def _unit_of(text: str) -> str:
     """The unit, if the whole text or a bracket in it is one: "beats per minute" is not minutes."""
-    parts = (part.strip() for part in re.split(r"[()]", text))
+    parts = [part.strip() for part in re.split(r"[()]", text)]
+    parts = parts[:1] if " per " in parts[0] and "/" not in text else parts
     return next((unit_name(part) for part in parts if re.fullmatch(UNIT, part)), "")
 
 
@@ -118,4 +119,4 @@ def _figure(cell: Measurement, value: float, scale: int, outcome: Outcome, arms:
     else:
         unit, count = "" if re.search(r"\bratio\b", unit) else _unit_of(unit), None
     lower, upper = (None if limit is None else limit * scale for limit in (cell.lower, cell.upper))
-    return Figure(name, value, unit, count, cell.analysed, lines, lower=lower, upper=upper)
+    return Figure(name, value, unit, count, cell.analysed, lines, lower=lower, upper=upper, is_proportion=scale != 1)

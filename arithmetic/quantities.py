@@ -90,10 +90,11 @@ def with_unit(amount: str, unit: str, plural: bool = True) -> str:
 
 _BEFORE = {
     "<=": r"<=|=<|</=|≤|at most|(?:no|not) (?:more|greater|higher|older|longer|larger) than|up to|within"
-    r"|(?:less|lower|fewer|younger) than or equal to|equal to or (?:less|lower) than|at or below|not exceed(?:ing)?"
-    r"|a maximum of",
+    r"|(?:less|lower|fewer|younger) (?:than )?or equal to|equal (?:to )?or (?:less|lower) (?:than|to)|at or below"
+    r"|not (?:to )?exceed(?:ing)?|a maximum of",
     ">=": r">=|=>|>/=|≥|at least|(?:no|not) (?:less|fewer|lower|younger) than|a minimum of|at or above"
-    r"|(?:more|greater|higher|older) than or equal to|equal to or (?:more|greater|higher|older) than",
+    r""
+    r"|(?:more|greater|higher|older) (?:than )?or equal to|equal (?:to )?or (?:more|greater|higher|older) (?:than|to)",
     "<": r"<|(?:less|fewer|lower|younger|shorter|smaller) than|under|below",
     ">": r">|(?:more|greater|higher|older|longer|larger) than|over|above|exceed(?:s|ed|ing)?|in excess of|beyond",
 }
@@ -117,6 +118,8 @@ _REWRITES = [
     for pattern, replacement in (
         (r"[−–—‐]", "-"),
         (r"×", "x"),
+        (r"(?<=m)/s\b", "/sec"),
+        (r"(?<=\d) ?(?:bpm|beats(?: per | a |/)min(?:ute)?)\b", ""),
         (r"\\(?=\W)", ""),
         (r"(?<=\d),(?=\d{3}(?!\d))", ""),
         (r"\bno[ -]one\b|\bnobody\b|\bnot (?:a single|one)\b", "none"),
@@ -163,9 +166,9 @@ QUANTITY = (
 
 
 def normalise(text: str) -> str:
-    """Lower case, plain signs and digits for number words."""
-    text = " ".join(unicodedata.normalize("NFKC", text.replace("10⁹", "10^9")).casefold().split())
-    text = text.encode(errors="replace").decode()
+    """Lower case, no accents, plain signs and digits for number words."""
+    text = " ".join(unicodedata.normalize("NFKD", text.replace("10⁹", "10^9")).casefold().split())
+    text = re.sub("[\u0300-\u036f]", "", text).encode(errors="replace").decode()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     text = text.replace(" and a half", " ½")

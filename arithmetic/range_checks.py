@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from mgnet_ctr.arithmetic.claims import Individual
+from mgnet_ctr.arithmetic.claims import individual_of
+from mgnet_ctr.arithmetic.clauses import Clause
 from mgnet_ctr.arithmetic.facts import facts_of
 from mgnet_ctr.arithmetic.figures import Finding, agreed, judged
 from mgnet_ctr.arithmetic.linking import links_of
@@ -11,8 +12,10 @@ from mgnet_ctr.arithmetic.units import TIME_UNITS
 from mgnet_ctr.statements.query import Query
 
 
-def check_individual(claim: Individual, query: Query) -> Finding | None:
+def check_individual(clause: Clause, query: Query) -> Finding | None:
     """None where the outcome is not a time, so that the claim is of another kind."""
+    if (claim := individual_of(clause)) is None:
+        return None
     places = links_of(claim.subject, query)
     if len(places) != 1 or (outcome := (link := places[0][0]).match.series[0].outcome) is None:
         return None

@@ -83,6 +83,10 @@ def dosing_tokens(text: str) -> Tokens:
     """Tokens in which each frequency is one, holding the days between doses."""
     text, tokens, done = normalise(text), list[Token](), 0
     text = re.sub(r"(?<=[a-z2]) ?/ ?(day|week)\b", r" per \1", re.sub(r"\b([qbt])\.(i\.)?d\b\.?", _undotted, text))
+    text = re.sub(
+        r"(?<![\w.-])(\d+(?:\.\d+)?)(?=(?:(?:,| or| and) [\d.]{1,8}){1,4} ?(mg/kg|mg/m2|mg|mcg|g)\b)", r"\1 \2", text
+    )
+    text = re.sub(r"\b(?:last(?:ed|ing|s)|(?:duration|period|time) of)(?= (?:about |up to )?\d)", "for", text)
     text = re.sub(r"(?<=\D)\.(?= )", ";", text)
     for found in _FREQUENCY.finditer(text):
         every = Quantity(_interval(found), unit="day")
@@ -131,7 +135,7 @@ def _drug_after(tokens: Tokens, place: int, drugs: dict[str, str]) -> frozenset[
 
 
 def _frequency_beside(tokens: Tokens, place: int, drugs: dict[str, str]) -> Token | None:
-    for run in (tokens[place + 1 : place + 14], tokens[max(place - 4, 0) : place][::-1]):
+    for run in (tokens[place + 1 : place + 14], tokens[max(place - 6, 0) : place][::-1]):
         for distance, token in enumerate(run):
             if token.kind is Kind.FREQUENCY:
                 return token

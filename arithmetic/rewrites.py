@@ -7,8 +7,20 @@ TRIAL = r"(?:clinical |research )?(?:trials?|study|studies)"
 ARM = r"(?:cohort|arm|group|intervention)"
 _PEOPLE = r"(?:patient|participant|subject|individual|people|person|women|woman|men|child|volunteer|adult|those|infant)"
 OF_PEOPLE = rf"(?= (?:of )?(?:the )?(?:(?!of |in |for |among )[\w-]+ ){{0,3}}?{_PEOPLE})"
-_TIME = r"(?:hour|day|week|month|year)"
+_TIME = r"(?:minute|hour|day|week|month|year)"
 _LIST = r"\d{1,4}(?:(?:,? and |, ?| ?- ?| to | through )\d{1,4}\b(?![%/]|\.\d)){1,12}"
+_INFLAMMATIONS = {
+    "esophagus": "esophagitis",
+    "oesophagus": "esophagitis",
+    "liver": "hepatitis",
+    "colon": "colitis",
+    "stomach": "gastritis",
+    "lungs": "pneumonitis",
+    "appendix": "appendicitis",
+    "bladder": "cystitis",
+    "gallbladder": "cholecystitis",
+    "throat": "pharyngitis",
+}
 _COMPARATIVE = r"(?:older|younger|longer|shorter|earlier|sooner|more|less|higher|lower)"
 
 
@@ -18,10 +30,14 @@ def _each_time(found: re.Match[str]) -> str:
 
 
 _TRIALS_AND_ARMS = (
+    (r"\b(primary|secondary) (?:clinical )?(?:experiment|investigation|research(?! trial| study))\b", r"\1 trial"),
+    (rf"\b(?:main|initial|principal|chief|first) {TRIAL}\b(?! drug| visit| day| dose|:)", "primary trial"),
+    (rf"\b(?:second|subsequent) {TRIAL}\b(?! drug| visit| day| dose)", "secondary trial"),
     (rf"\b(primary|secondary) (and|or|nor) (?:the )?(primary|secondary) {TRIAL}", r"\1 trial \2 \3 trial"),
     (rf"\b(?:both|each|the 2)(?: of the)?(?: 2)? {TRIAL}", "both primary trial and secondary trial"),
     (rf"\b(n?either)(?: of the)?(?: 2)? {TRIAL}(?! arm| group| cohort)", r"\1 primary trial or secondary trial"),
     (r"\bcohort(?=\d)", "cohort "),
+    (rf"\b(?:patient|study|treatment) (?={ARM}s?\b)(?<!the treatment )", ""),
     (
         rf"\b{ARM}(s)? ([1-9a-d]) (and|or) ([1-9b-d])\b(?![%/]|\.\d|(?(1)%| (?:{_PEOPLE}|cases?|in\b)))",
         r"cohort \2 \3 cohort \4",
@@ -29,12 +45,16 @@ _TRIALS_AND_ARMS = (
     (rf"\b(?:first|1st) {ARM}\b", "cohort 1"),
     (rf"\b(?:second|2nd) {ARM}\b", "cohort 2"),
     (rf"\b(?:the|all) [2-9] (?=(?:treatment |study |dose )?(?:{ARM}|dose)s)", "all "),
-    (rf"\b(both|each|either|all|every) (?:doses?|dose (?:levels?|{ARM}s?)|treatments|regimens)\b", r"\1 arm"),
+    (
+        rf"\b(both|each|either|all|every) (?:doses?|dose (?:levels?|{ARM}s?)|treatments|regimens|drugs?|routes?)\b",
+        r"\1 arm",
+    ),
     (r"\b(?:(low|high)(?:er|est)?)[ -](?=(?:[\w-]+ )?(?:dose|dosage)\b(?! of \d))", r"\1 "),
     (r"\b(?:top|largest|biggest)(?= (?:[\w-]+ )?dose\b)", "high"),
     (r"\bsmallest(?= (?:[\w-]+ )?dose\b)", "low"),
     (r"\b(?:any |all |the |either )?(?:the )?other (?:[2-9] )?(?:arm|group|cohort|dose|treatment)s?\b", "the rest"),
     (r"\bthe others?(?=[.,]|$)|(?<=than )without it\b", "the rest"),
+    (r"\b(?<![.-])([\d.]{1,8}) (and|or) (?=[\d.]{1,8} ?(m?c?g(?:/kg)?) (?:doses|groups|arms))", r"\1 \3 \2 "),
     (r"\bdummy\b", "placebo"),
     (r"(?<!stage )(?<!grade )(?<!class )(?<!phase )(?<!type )(?<!arm )(?<![-/])\biv\b", "intravenous"),
     (r"\ban earlier\b|^earlier\b", "prior"),
@@ -67,13 +87,33 @@ _MEASURES = (
     (r"\b(?:went|gone|go|goes|came|come|was|were) down\b|\bdown(?= by)", "decreased"),
     (r"\b(?:went|gone|go|goes|was|were) up\b(?! to)|\bup(?= by)", "increased"),
     (r"\b(?:an? )?(?:increase|rise) in (?=[a-z])", "increased "),
+    (
+        r"\b(?:study )?(?:treatment|drug)[ -]related\b|\brelated to (?:the )?(?:study )?(?:treatment|drug)\b",
+        "drugrelated",
+    ),
+    (
+        r"\b(?:complete(?: response)?(?: \(cr\))?|cr) or (?:partial response(?: \(pr\))?|pr\b)",
+        "objective response",
+    ),
+    (rf"\binflammation of the ({'|'.join(_INFLAMMATIONS)})\b", lambda found: _INFLAMMATIONS[found[1]]),
+    (
+        r"\b(?:(?:abnormally )?low (?:numbers?|levels?|counts?) of|deficiency of|shortage of) "
+        r"(platelet|neutrophil|lymphocyte|white blood cell|red blood cell|potassium|sodium|calcium)s?(?: in the blood)?",
+        lambda found: f"low {found[1]}{' count' * found[1].endswith('cell')}",
+    ),
+    (r"\b(hemoglobin|haemoglobin|platelet|neutrophil) levels\b", r"\1"),
+    (r"\bvein thromb", "venous thromb"),
     (r"\bhalved\b", "decreased 50%"),
 )
 _LOGIC = (
+    (r", an? (?:[a-z-]+ ){0,3}(?:condition|disorder|disease|complication)\b[^,.;\d]{0,120}(?=[,.;]|$)", ""),
     (rf"^(?:unlike|in contrast to) (the \w+ {TRIAL}),? (.*\b(?:not?|none)\b.*?)[. ]*$", r"\2, whereas \1 did"),
     (r"\bcan't\b", "cannot"),
     (r"n['’]t\b", " not"),
-    (r"\bfailed to\b", "did not"),
+    (r"\bmore \w+ than (?:any|every|all) other(?= (?:[\w-]+ )?(?:adverse|side eff|event|s?aes?\b))", "most common"),
+    (r"\bfailed to\b|\b(?:narrowly )?missed(?= (?:statistical )?significance)", "did not"),
+    (r" at the (?:5%|0\.05) level", ""),
+    (r"\bnon-?significant", "not significant"),
     (r"\bwhether or not\b", "regardless of"),
     (r"\bas ?well as\b", "and"),
     (r"\b(?:when )?(?:compared|in comparison|relative|as opposed) (?:to|with)\b", "versus"),
@@ -94,7 +134,7 @@ _AMOUNTS = (
     (rf"(?<!the )(?<!at )\bmost(?! common| freq| often){OF_PEOPLE}|\b(?:the |a )?(?:vast )?majority\b", "> 50%"),
     (r"\b(?:the |a )?minority\b", "< 50%"),
     (r"\b(?:nearly|almost|virtually) (?:all|every(?:one)?)\b", "nearly 100%"),
-    (r"\b(?:several|multiple|a multitude of)(?= (?:\w+ )?(?:patient|participant|case|instance))", "> 1"),
+    (rf"\b(?:several|multiple|a multitude of)(?= (?:\w+ )?(?:{_PEOPLE}|case|instance|incident|occurr))", "> 1"),
     (
         r"(?:(?<=than )|(?<=occurred )|(?<=least )|(?<=only )|(?<=recorded ))once\b(?! a | daily| weekly| every)",
         "1 case",

@@ -1,18 +1,25 @@
 """Finds how many people took part: in the trial, or in each of its groups."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 
+from mgnet_ctr.arithmetic.abbreviations import Abbreviations
 from mgnet_ctr.arithmetic.arm_linking import ArmIndex
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series
+from mgnet_ctr.arithmetic.lexicon import PEOPLE, Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
-from mgnet_ctr.arithmetic.tokens import Tokens, keys_of, names_in, says
+from mgnet_ctr.arithmetic.tokens import Tokens, keys_of, names_in
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.trials.tables import Group
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, RESULTS, Trial
 
 _ENROLLED = concepts("enrolled recruited")
 _PLANNED = concepts("plan planned aim intend expect target anticipate investigator")
-_ASSIGNED = ("randomised", "randomized", "assigned", "allocated", "included", "involved", "comprised")
+_PLAIN = concepts(
+    """participant trial arm clinical number randomized assigned allocated included involved comprised contained
+    consisted only just exactly overall between far much approximately around"""
+)
+"""The words of a clause that says only how many there were."""
 
 Sizes = dict[int, tuple[float | None, int]]
 """Each group's size and line."""
@@ -21,8 +28,8 @@ Sizes = dict[int, tuple[float | None, int]]
 class SizeIndex:
     keys = _ENROLLED
 
-    def __init__(self, trial: Trial, label: str, section: str, groups: Sequence[Group], sizes: Sizes) -> None:
-        self.section, self.arms = section, ArmIndex(groups, trial)
+    def __init__(self, trial: Trial, label: str, section: str, arms: ArmIndex, sizes: Sizes) -> None:
+        self.section, self.arms = section, arms
         self._topic = keys_of(trial.title) - concepts("female male child") - _drugs(trial)
         self._is_planned = label.startswith("Planned")
         figures = {
@@ -34,9 +41,9 @@ class SizeIndex:
 
     def matches(self, tokens: Tokens) -> list[Match]:
         names = names_in(tokens)
-        counts_heads = not names and any(token.key == "particip" for token in tokens)
-        is_said = self.arms.is_extract or says(tokens, *_ASSIGNED)
-        if not self._series.figures or not (names & _ENROLLED or (counts_heads and is_said)):
+        is_plain = all(token.kind is not Kind.FILLER or not token.key or token.key in _PLAIN for token in tokens)
+        counts_heads = not names and is_plain and any(token.key == PEOPLE for token in tokens)
+        if not self._series.figures or not (names & _ENROLLED or counts_heads):
             return []
         unexplained = names - _ENROLLED - (_PLANNED if self._is_planned else frozenset())
         unexplained = frozenset(
@@ -51,19 +58,19 @@ def _drugs(trial: Trial) -> frozenset[str]:
     )
 
 
-def size_tables(trial: Trial) -> Iterator[SizeIndex]:
-    tables = trial.tables
+def size_tables(trial: Trial, abbreviations: Abbreviations) -> Iterator[SizeIndex]:
+    tables, arms = trial.tables, partial(ArmIndex, trial=trial, abbreviations=abbreviations)
     if enrolment := tables.enrolment:
         label = "Enrolled" if enrolment.is_actual else "Planned enrolment"
-        yield SizeIndex(trial, label, RESULTS, [Group("the trial")], {0: (enrolment.count, enrolment.line)})
+        yield SizeIndex(trial, label, RESULTS, arms([Group("the trial")]), {0: (enrolment.count, enrolment.line)})
     if flow := next((outcome for outcome in tables.outcomes if outcome.kind == "flow" and outcome.rows), None):
         started = {cell.group: (cell.value, cell.line) for cell in flow.rows[0].measurements}
-        yield SizeIndex(trial, "Started", RESULTS, flow.groups, started)
+        yield SizeIndex(trial, "Started", RESULTS, arms(flow.groups), started)
     if not trial.is_extract:
         return
     for outcome in tables.outcomes:
         analysed: Sizes = {cell.group: (cell.analysed, cell.line) for row in outcome.rows for cell in row.measurements}
-        yield SizeIndex(trial, "Participants", RESULTS, outcome.groups, analysed)
+        yield SizeIndex(trial, "Participants", RESULTS, arms(outcome.groups), analysed)
     counts = [count for row in tables.events.rows[:1] for count in row.counts]
     at_risk: Sizes = {count.group: (count.at_risk, count.line) for count in counts}
-    yield SizeIndex(trial, "Participants", ADVERSE_EVENTS, tables.events.groups, at_risk)
+    yield SizeIndex(trial, "Participants", ADVERSE_EVENTS, arms(tables.events.groups), at_risk)

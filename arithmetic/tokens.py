@@ -1,18 +1,19 @@
 """Text as a row of typed tokens. Statements and the record's own names are read in the same way."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from mgnet_ctr.arithmetic.lexicon import BASELINE, FILLERS, GRAMMAR_WORDS, Kind
+from mgnet_ctr.arithmetic.lexicon import BASELINE, FILLER_FORMS, FILLERS, GRAMMAR_WORDS, Kind
 from mgnet_ctr.arithmetic.quantities import QUANTITY, Quantity, normalise, read_quantity, written
 from mgnet_ctr.arithmetic.rewrites import ARM, OF_PEOPLE, TRIAL, rewritten
-from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS
+from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS, UNIT
 from mgnet_ctr.arithmetic.wording import STOP_WORDS, concept_spans, stem
+from mgnet_ctr.statements.query import Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +37,15 @@ _PHRASES = {
 _SCANNER = re.compile(
     "|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PHRASES.items())
     + rf"|\b(?P<time_unit>{'|'.join(TIME_UNITS[2:])})s?[ -]?(?P<time>\d{{1,5}}(?:\.\d)?)\b(?![%/])"
-    + r"|(?P<code>(?<=[a-z]-)\d+\b(?![%/]|\.\d| ?m?g\b)|\b0\d+\b(?!\.\d))"
+    + r"|(?P<code>(?<=[a-z]-)\d+\b(?![%/]|\.\d| ?m?g\b)|\b0\d+\b(?![.:]\d)"
+    + rf"|\b\d+(?=-(?!{UNIT}|to|and)[a-z]{{3}})|\b\d\d?(?::\d\d)?(?= ?[ap]m\b)|\b\d\d?:\d\d?\b)"
     + rf"|(?P<number>{QUANTITY})|(?P<everyone>\b(?:(?:all|every)(?: single)?{OF_PEOPLE}|everyone\b))"
     + r"|(?P<word>[^\W_]+)|(?P<sign>[,;:()\[\]+/])"
 )
 _SIGNS = {",": Kind.COMMA, ":": Kind.COMMA, ";": Kind.BREAK, "+": Kind.FILLER, "/": Kind.FILLER}
 _NONE = frozenset({"no", "none", "neither"})
-_OFTEN_MISTYPED = ["patients", "participants", "adverse", "cohorts", "observed", "experienced", "experiencing", "eligible", "diagnosed", "administered", "percentage", "receive", "occurrence", "suffered"]
+_OFTEN_MISTYPED = ["patients", "participants", "adverse", "cohorts", "observed", "experienced", "experiencing"]
+_OFTEN_MISTYPED += ["eligible", "diagnosed", "administered", "percentage", "occurrence", "suffered"]
 _WEEKS = {"day": 1 / 7, "week": 1, "month": 52 / 12, "year": 52}
 
 
@@ -131,7 +134,7 @@ def tokenise(text: str) -> Tokens:
     text = re.sub(r"[a-z]{7,}", lambda found: _respelled(found[0]), normalise(text))
     return tuple(
         replace(token, kind=Kind.FILLER)
-        if token.kind is Kind.NAME and (not token.key or token.key in FILLERS)
+        if token.kind is Kind.NAME and (not token.key or token.key in FILLERS or token.text in FILLER_FORMS)
         else token
         for token in _with_concepts(list(_scan(rewritten(text))))
     )
@@ -149,6 +152,12 @@ def names_in(tokens: Iterable[Token]) -> frozenset[str]:
 def texts_of(tokens: Iterable[Token], keys: Container[str]) -> list[str]:
     """Those keys as they were written."""
     return list(dict.fromkeys(token.text for token in tokens if token.key and token.key in keys))
+
+
+def roles_named(tokens: Iterable[Token], roles: Collection[Role]) -> list[Role]:
+    """The trials that the tokens name, or else all; none if one that they name is missing."""
+    named = {token.text.split()[0] for token in of_kind(tokens, Kind.TRIAL)}
+    return [role for role in roles if role in named or not named] if named.issubset(roles) else []
 
 
 def of_kind(tokens: Iterable[Token], *kinds: Kind) -> Tokens:

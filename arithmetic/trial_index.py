@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
+from mgnet_ctr.arithmetic.abbreviations import Abbreviations
 from mgnet_ctr.arithmetic.criteria import Limit, read_limits
 from mgnet_ctr.arithmetic.event_linking import EventIndex
 from mgnet_ctr.arithmetic.lexicon import MOVES
@@ -26,9 +27,12 @@ _CHILDREN = concepts("child infant baby adolescent kid newborn neonate")
 class TrialIndex:
     def __init__(self, trial: Trial) -> None:
         self._trial = trial
-        self.events = EventIndex(trial)
-        self.outcomes = [OutcomeIndex(outcome, trial) for outcome in trial.tables.outcomes if outcome.rows]
-        self._sizes = list(size_tables(trial))
+        self.abbreviations = Abbreviations(trial)
+        self.events = EventIndex(trial, self.abbreviations)
+        self.outcomes = [
+            OutcomeIndex(outcome, trial, self.abbreviations) for outcome in trial.tables.outcomes if outcome.rows
+        ]
+        self._sizes = list(size_tables(trial, self.abbreviations))
         self.people = _words_for_everyone(trial)
         self.topic = keys_of(trial.title)
         names = [[token.key for token in tokenise(name) if token.key] for name in set(_names(trial))]

@@ -31,7 +31,7 @@ _SPELLINGS = {
     "ul": r"ul|μl|mcl|microlit(?:er|re)s?|mm\^?3|cubic millimet(?:er|re)",
     "l": "l|lit(?:er|re)s?",
     "mmhg": "mm ?hg",
-    "m2": r"m\^?2|square met(?:er|re)",
+    "m2": r"m(?:eter)?\^?2|square met(?:er|re)",
     "mm": "mm|millimet(?:er|re)s?",
     "cm": "cm|centimet(?:er|re)s?",
     "m": "m|met(?:er|re)s?",
@@ -68,6 +68,8 @@ _PRINTED = {
     "mmhg": "mmHg",
     "uln": "x ULN",
     "iu": "IU",
+    "gy": "Gy",
+    "mci": "mCi",
 }
 _LOCK = threading.Lock()  # Pint fills its caches as it converts.
 

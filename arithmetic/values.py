@@ -2,18 +2,18 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from mgnet_ctr.arithmetic.figures import Figure, Series
-from mgnet_ctr.arithmetic.lexicon import FALLS, IMPROVES, RISES
+from mgnet_ctr.arithmetic.lexicon import FALLS, IMPROVES, PEOPLE, RISES, Kind
 from mgnet_ctr.arithmetic.linking import Cell
 from mgnet_ctr.arithmetic.outcome_rows import states_falls
 from mgnet_ctr.arithmetic.quantities import Quantity
-from mgnet_ctr.arithmetic.tokens import Tokens, names_in
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in
 from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIME_UNITS, TIMES
 
-_GOOD = (
-    r"surviv|\b(?:os|pfs|dfs|orr|pcr|cbr)\b|respon|benefit|remission|\bcure|success|free\b|control\b|quality of life"
-)
+_GOOD = r"surviv|\b(?:os|pfs|dfs|orr|pcr|cbr)\b|respon|benefit|remission|\bcure|success|free\b|control\b"
+_CAPACITY = r"\bf(?:ev1|vc)\b|walk\w* (?:test )?distance|distance walked|ejection fraction|bone mineral density"
 _BAD = r"adverse|toxicit|death|died|mortality|progressi|recurren|relapse|\bpain|hospitali|exacerbat|failure|infection"
 
 
@@ -38,12 +38,28 @@ def more_is_better(series: Series) -> bool | None:
         return False
     name = f"{series.outcome.title} {series.row}".lower()
     is_good, is_bad = re.search(_GOOD, name), re.search(_BAD, re.sub(r"\w+[ -]free", "", name))
+    if re.search(_CAPACITY, name) and not is_bad:
+        return True
     if series.is_change or re.search(r"\b(?:not?|without)\b", name) or bool(is_good) == bool(is_bad):
         return None
     is_wait = "time to" in name or next(iter(series.figures.values())).unit in TIME_UNITS
     if is_bad and is_wait:
         return True if "time to" in name else None
     return bool(is_good) != ("time to" in name)
+
+
+def counts_people(tokens: Tokens) -> bool:
+    """Whether a number or a comparative is of people, as in "12 patients", "most women" and "as many people"."""
+    return any(
+        (token.kind is Kind.NUMBER or token.text in ("more", "fewer", "many", "share", "proportion"))
+        and not (token.quantity and token.quantity.unit not in ("", PERCENT))
+        and any(other.key in (PEOPLE, "case") for other in takewhile(_is_in_phrase, tokens[place + 1 : place + 4]))
+        for place, token in enumerate(tokens)
+    )
+
+
+def _is_in_phrase(token: Token) -> bool:
+    return token.text not in ("in", "for", "among", "than", "with", "on")
 
 
 def fits(quantity: Quantity, figure: Figure, counts_people: bool, is_signed: bool = False) -> bool | None:
@@ -54,8 +70,12 @@ def fits(quantity: Quantity, figure: Figure, counts_people: bool, is_signed: boo
             return quantity.admits(figure.count)
         if 0 < quantity.value < 1 and figure.value is not None:
             return quantity.admits(figure.value / 100)
-    if figure.value is None or (counts_people and not quantity.unit and quantity.value):
+    if figure.value is None or (
+        counts_people and quantity.value and (not quantity.unit or (figure.count is None and figure.size))
+    ):
         return None
+    if figure.is_proportion and not quantity.unit and 0 < quantity.value <= 1:
+        return quantity.admits(figure.value / 100)
     if quantity.unit in (PERCENT, POINTS):
         converted = quantity if figure.unit == PERCENT else None
     else:
