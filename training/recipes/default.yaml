@@ -64,7 +64,6 @@ members:
       <<: *training
       learning_rate: 3.0e-4
       head_learning_rate: 5.0e-5
-      num_train_epochs: 1
       save_steps: 20
       logging_steps: 20
   joint:
