@@ -7,19 +7,24 @@ from dataclasses import replace
 from mgnet_ctr.arithmetic.claims import Statistic
 from mgnet_ctr.arithmetic.figures import Finding, agreed, all_of, judged, shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.linking import Link, links_of
+from mgnet_ctr.arithmetic.linking import Link, links_of, readings_of
 from mgnet_ctr.arithmetic.quantities import Quantity, written
 from mgnet_ctr.arithmetic.table_checks import rows_only
-from mgnet_ctr.arithmetic.tokens import keys_of, of_kind, texts_of
+from mgnet_ctr.arithmetic.tokens import keys_of, of_kind, text_of, texts_of
 from mgnet_ctr.statements.query import LineKey, Query
 from mgnet_ctr.trials.tables import Analysis, Outcome
 from mgnet_ctr.trials.trial import RESULTS
 
 _SIGNIFICANT = Quantity(0.05, "<")
+_IS_OF_CONTRAST = re.compile(r"ratio|relative risk|\bhr\b|differ|versus|than|between|significan|\b[01]$")
 _RATIOS = {"hazard": "hazard", "hr": "hazard", "odds": "odds", "risk": "risk", "relative": "risk", "rate": "rate"}
 
 
 def check_statistic(claim: Statistic, query: Query) -> Finding:
+    if claim.kind is Kind.INTERVAL and not _IS_OF_CONTRAST.search(
+        " ".join(map(text_of, (claim.subject.tokens, *claim.subject.context)))
+    ):
+        return _check_own_interval(claim, query)
     places = (
         links_of(claim.subject, replace(query, section=RESULTS), needs_analysis=True)
         if query.section in (None, RESULTS)
@@ -47,6 +52,34 @@ def check_statistic(claim: Statistic, query: Query) -> Finding:
         judged(_step(claim, holds != claim.is_negated), holds) if len(unchecked) < 3 else "",
         unchecked=unchecked,
     )
+
+
+def _check_own_interval(claim: Statistic, query: Query) -> Finding:
+    """The interval around one group's figure."""
+    finding, readings = rows_only(claim.subject, query), readings_of(claim.subject, query)
+    cells = [cell for reading in readings if not reading.is_fallback for cell in reading.cells]
+    if len(cells) != 1 or claim.quantity is None or not (outcome := cells[0].series.outcome):
+        return finding
+    figure, quantity = cells[0].figure, claim.quantity.in_unit(cells[0].figure.unit)
+    if (
+        "confidence" not in outcome.dispersion.lower()
+        or quantity is None
+        or figure.lower is None
+        or figure.upper is None
+    ):
+        return finding
+    if quantity.relation != "between" or (holds := _has_ends(quantity, figure.lower, figure.upper)) is None:
+        return finding
+    work = f"the interval is {written(figure.lower)} to {written(figure.upper)}"
+    is_sure = not readings[0].links[0].match.unexplained
+    return replace(
+        finding, holds=holds != claim.is_negated if is_sure else None, work=judged(work, holds != claim.is_negated)
+    )
+
+
+def _has_ends(stated: Quantity, lower: float, upper: float) -> bool | None:
+    ends = (stated.value, lower), (stated.upper, upper)
+    return all_of([Quantity(end, step=stated.step).admits(posted) for end, posted in ends])
 
 
 def _step(claim: Statistic, fits: bool) -> str:
@@ -87,8 +120,7 @@ def _holds(claim: Statistic, analysis: Analysis) -> bool | None:
     if quantity.relation != "between":
         is_null = quantity.relation == "=" and quantity.value == ("ratio" in analysis.parameter.lower())
         return analysis.lower <= quantity.value <= analysis.upper if is_null else None
-    ends = (quantity.value, analysis.lower), (quantity.upper, analysis.upper)
-    return all_of([Quantity(stated, step=quantity.step).admits(posted) for stated, posted in ends])
+    return _has_ends(quantity, analysis.lower, analysis.upper)
 
 
 def _p_value_fits(quantity: Quantity, analysis: Analysis) -> bool | None:

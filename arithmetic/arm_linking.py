@@ -231,7 +231,9 @@ class ArmIndex:
             return tuple(exact)
         is_shared = len(places) == len(self.places) and all(_ADDED.search(self.groups[p].title) for p in places)
         if (
-            not keys & (_INACTIVE | _CONTROL) and not is_shared and (self.is_extract or keys & self._given)
+            not keys & (_INACTIVE | _CONTROL)
+            and not is_shared
+            and (self.is_extract or keys & self._given or min(keys)[0].isdigit())
         ):  # "Placebo to Drugx" is not Drugx.
             places = [place for place in places if not self._titles[place] & _INACTIVE] or places
         if last_key in _ALONE and places:

@@ -6,16 +6,19 @@ from dataclasses import replace
 
 from mgnet_ctr.arithmetic.analysis_checks import check_statistic
 from mgnet_ctr.arithmetic.calculation import Calculation
-from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value, read_claims
-from mgnet_ctr.arithmetic.clauses import read_clauses, stands_alone, without_asides
-from mgnet_ctr.arithmetic.comparison_checks import check_comparison, check_extreme
+from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value
+from mgnet_ctr.arithmetic.clauses import read_clauses, stands_alone
+from mgnet_ctr.arithmetic.comparison_checks import check_comparison
 from mgnet_ctr.arithmetic.dose_checks import check_doses, speaks_of_dosing
 from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility
 from mgnet_ctr.arithmetic.event_kinds import check_kinds
+from mgnet_ctr.arithmetic.extreme_checks import check_extreme
 from mgnet_ctr.arithmetic.figures import DISAGREES, Finding, all_of, shorten
+from mgnet_ctr.arithmetic.grammar import effect_of, read_claims
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import normalise
 from mgnet_ctr.arithmetic.range_checks import check_individual
+from mgnet_ctr.arithmetic.sentences import without_asides
 from mgnet_ctr.arithmetic.stances import speaks_of_entry
 from mgnet_ctr.arithmetic.table_checks import check_value, rows_only
 from mgnet_ctr.arithmetic.tokens import of_kind, says
@@ -73,24 +76,20 @@ def _share_a_figure(checked: Sequence[tuple[Claim, Finding]]) -> bool:
     """Two different numbers were not both meant for one figure, so one of the links is wrong."""
     numbers: dict[tuple[object, ...], float] = {}
     for claim, finding in checked:
-        if isinstance(claim, Value) and finding.lines and (quantity := claim.quantities[0]).relation == "=":
-            place = (*finding.lines, *finding.facts.values(), quantity.unit, claim.is_complement, claim.is_negated)
-            is_overall = of_kind(claim.subject.tokens, Kind.TOTAL) or says(
-                claim.subject.tokens, "them", "which", "those"
-            )
-            if (
-                not is_overall
-                and numbers.setdefault(place, quantity.value) != quantity.value
-                and finding.holds is False
-            ):
-                return True
+        if not isinstance(claim, Value) or (quantity := claim.quantities[0]).relation != "=":
+            continue
+        if of_kind(claim.subject.tokens, Kind.TOTAL) or says(claim.subject.tokens, "them", "which", "those"):
+            continue
+        place = (*finding.lines, *finding.facts.values(), quantity.unit, claim.is_complement, claim.is_negated)
+        if numbers.setdefault(place, quantity.value) != quantity.value and finding.holds is False:
+            return True
     return False
 
 
 def _check(claim: Claim, query: Query) -> Finding:
     match claim:
         case Value():
-            return check_value(claim, query)
+            return _check_value_or_effect(claim, query)
         case Comparison():
             return check_comparison(claim, query)
         case Extreme():
@@ -98,6 +97,14 @@ def _check(claim: Claim, query: Query) -> Finding:
         case Statistic():
             return check_statistic(claim, query)
     return rows_only(claim.subject, query)
+
+
+def _check_value_or_effect(claim: Value, query: Query) -> Finding:
+    finding = check_value(claim, query)
+    if finding.holds or (effect := effect_of(claim)) is None:
+        return finding
+    difference = check_comparison(effect, query)
+    return difference if difference.holds or (difference.work and not finding.work) else finding
 
 
 def _conclude(findings: Sequence[Finding]) -> Calculation | None:

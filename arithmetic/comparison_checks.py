@@ -1,37 +1,21 @@
 """Runs comparisons between groups, events and trials."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mgnet_ctr.arithmetic.claims import Comparison, Extreme
-from mgnet_ctr.arithmetic.event_checks import commonest_event
-from mgnet_ctr.arithmetic.event_linking import EventIndex
+from mgnet_ctr.arithmetic.claims import Comparison
 from mgnet_ctr.arithmetic.facts import gap_text
 from mgnet_ctr.arithmetic.figures import Figure, Finding, Series, agreed, all_of
 from mgnet_ctr.arithmetic.lexicon import STRONG_WORDS, VALUE_WORDS, WEAK_WORDS, Kind
-from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, readings_of, spread_of
+from mgnet_ctr.arithmetic.linking import Link, Reading, links_of, reading_of, readings_of, spread_of
 from mgnet_ctr.arithmetic.quantities import Quantity, written
 from mgnet_ctr.arithmetic.table_checks import Attempt, rows_only, settle
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, of_kind, says
-from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIMES, conversion_factor
-from mgnet_ctr.arithmetic.values import as_worded, counts_people, fits, more_is_better
+from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIME_UNITS, TIMES, conversion_factor
+from mgnet_ctr.arithmetic.values import by_size, counts_people, more_is_better
 from mgnet_ctr.statements.query import Query
 
 _OPPOSITE = {Kind.MORE: Kind.LESS, Kind.LESS: Kind.MORE}
-_OF_SIZE = [
-    "greater",
-    "larger",
-    "bigger",
-    "smaller",
-    "more",
-    "less",
-    "greatest",
-    "largest",
-    "biggest",
-    "smallest",
-    "most",
-]
 
 
 def check_comparison(claim: Comparison, query: Query) -> Finding:
@@ -132,9 +116,10 @@ def _attempt(claim: Comparison, left: Reading, right: Reading) -> Attempt:
         if (is_better := more_is_better(left.cells[0].series)) is None:
             return Attempt(None, links, is_fallback)
         claim = claim if is_better else replace(claim, relation=_OPPOSITE.get(claim.relation, claim.relation))
+    words = left.links[0].words
     is_list = any(cell.item for cell in left.cells) and any(cell.item for cell in right.cells)
     results = [
-        _compare(claim, tokens, _sized(first, left, tokens), _sized(second, left, tokens))
+        _compare(claim, tokens, by_size(first, words, tokens), by_size(second, words, tokens))
         for first in left.cells
         for second in right.cells
         if (first.item == second.item or not is_list) and first.figure is not second.figure
@@ -156,15 +141,6 @@ def _is_an_estimate(margin: Quantity, series: Series) -> bool:
     return any(margin.admits(estimate) is not False for estimate in estimates if estimate)
 
 
-def _sized(cell: Cell, reading: Reading, tokens: Tokens) -> Figure:
-    """Of two negative changes, the "greater" is the one further from zero."""
-    figure = as_worded(cell, reading.links[0].words)
-    falls = all((other.value or 0) < 0 for other in cell.series.figures.values())
-    if figure is cell.figure and falls and says(tokens, *_OF_SIZE):
-        return replace(figure, value=-(figure.value or 0))
-    return figure
-
-
 def _compare(claim: Comparison, tokens: Tokens, first: Figure, second: Figure) -> tuple[bool | None, str]:
     factor = conversion_factor(second.unit, first.unit)
     counts = values = None
@@ -176,6 +152,10 @@ def _compare(claim: Comparison, tokens: Tokens, first: Figure, second: Figure) -
     pair = (values if wants_rate else counts) or values or counts
     if pair is None or (counts is None and first.size and counts_people(tokens)):
         return None, ""
+    if says(tokens, "faster", "quicker", "slower", "sooner", "earlier") and first.unit not in TIME_UNITS:
+        return None, ""  # A faster walk is a higher figure.
+    if says(of_kind(tokens, Kind.MORE, Kind.LESS), "longer", "shorter") and first.count is not None:
+        return None, ""
     if claim.margin is not None:
         return _by_margin(claim.relation, claim.margin, pair, counts, values, first.unit)
     left, right = pair
@@ -183,7 +163,7 @@ def _compare(claim: Comparison, tokens: Tokens, first: Figure, second: Figure) -
     work = f"{shown[0]} is {'more than' if left > right else 'less than' if left < right else 'equal to'} {shown[1]}"
     gap = abs(left - right) / max(abs(left), abs(right), 1e-9)
     if claim.relation is Kind.SIMILAR or (claim.relation is Kind.SAME and says(tokens, "about", "roughly", "nearly")):
-        return (True if gap <= 0.1 else False if gap >= 0.5 and min(counts or (9,)) > 3 else None), work
+        return (True if gap <= 0.15 else False if gap >= 0.5 and min(counts or (9,)) > 3 else None), work
     if counts and counts[0] == counts[1] and 0 < gap < 0.1:
         return None, work  # The same count in groups of nearly one size.
     if (
@@ -240,41 +220,3 @@ def _by_margin(
     holds = True if margin.is_exact and True in results else agreed(results)
     work = options[results.index(holds) if holds in results else 0][1] if options else ""
     return holds, f"{work}, which {margin.predicate(bool(holds))}"
-
-
-def check_extreme(claim: Extreme, query: Query) -> Finding:
-    places = links_of(claim.subject, query)
-    if len(places) != 1:
-        return rows_only(claim.subject, query)
-    link, tokens = places[0][0], claim.subject.tokens
-    of_events = any(token.key == "advers" for token in tokens) or not link.mentions or says(tokens, "event")
-    if isinstance(link.table, EventIndex) and of_events and not link.table.is_general(link.words):
-        return commonest_event(claim, link, link.table, query)
-    if re.search(
-        r"(?:most|least) (?:common|frequent)\w* (?!in|on|with|among)", " ".join(token.text for token in tokens)
-    ):
-        return rows_only(claim.subject, query)  # The rows are ranked, not the groups.
-    attempts = [_extreme_group(claim, link) for link in places[0]]
-    return settle(attempts, query, is_exact=False)
-
-
-def _extreme_group(claim: Extreme, link: Link) -> Attempt:
-    tokens = claim.subject.tokens
-    reading = reading_of(link, [(group,) for group in link.table.arms.places if group in link.match.series[0].figures])
-    if not reading or len(reading.cells) < 2 or len(link.match.series) > 1 or [len(m) for m in link.mentions] != [1]:
-        return Attempt(None, (link,), link.match.is_fallback)
-    figures = {cell.groups: _sized(cell, reading, tokens) for cell in reading.cells}
-    by_count = not of_kind(tokens, Kind.RATE) and all(figure.is_counted for figure in figures.values())
-    numbers = {groups: (figure.count if by_count else figure.value) or 0 for groups, figure in figures.items()}
-    is_better = more_is_better(link.match.series[0]) if says(tokens, *VALUE_WORDS) else True
-    if is_better is None:
-        return Attempt(None, (link,), link.match.is_fallback)
-    pick = max if claim.is_highest == is_better else min
-    winners = [groups for groups, number in numbers.items() if number == pick(numbers.values())]
-    holds = None if link.mentions[0] in winners and len(winners) > 1 else link.mentions[0] in winners
-    best = figures[winners[0]]
-    work = f"the {'highest' if pick is max else 'lowest'} is {best.amount} in {best.name}"
-    if holds and claim.quantities:
-        holds = all_of([fits(quantity, best, counts_people=False) for quantity in claim.quantities]) or None
-        work += f", which {claim.quantities[0].predicate(bool(holds))}"
-    return Attempt(holds if holds is None else holds != claim.is_negated, (link,), link.match.is_fallback, work)

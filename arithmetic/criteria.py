@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import Quantity
-from mgnet_ctr.arithmetic.references import AGE, Reference, references
+from mgnet_ctr.arithmetic.references import AGE, Reference, references, with_ranges
 from mgnet_ctr.arithmetic.tokens import names_in, of_kind, says, tokenise
 from mgnet_ctr.arithmetic.units import TIME_UNITS
 from mgnet_ctr.trials.trial import ELIGIBILITY, Line, Trial
@@ -73,7 +73,7 @@ def _adds_an_end(limit: Limit, sides: set[str]) -> bool:
 
 def _line_limits(line: Line, trial: Trial) -> Iterator[Limit]:
     text = _EXCEPTION.sub("", line.text)
-    tokens = tokenise(text)
+    tokens = with_ranges(tokenise(text))
     is_exclusion = "exclusion" in line.context.lower()
     is_denied = bool(of_kind(tokens, Kind.NOT) or says(tokens, "no", "ineligible", "excluded"))
     has_exception = says(tokens, "unless", "except", "if", "allowed", "permitted", "eligible", "may")

@@ -4,35 +4,24 @@ import math
 import re
 from dataclasses import replace
 
-from mgnet_ctr.arithmetic.clauses import COMPARATIVES, SUPERLATIVES
-from mgnet_ctr.arithmetic.figures import Finding, all_of, judged
-from mgnet_ctr.arithmetic.lexicon import Kind
+from mgnet_ctr.arithmetic.figures import Finding, all_of, judged, trial_prefix
+from mgnet_ctr.arithmetic.lexicon import COMPARATIVES, SUPERLATIVES, Kind
 from mgnet_ctr.arithmetic.quantities import Quantity
-from mgnet_ctr.arithmetic.regimens import Detail, DosingLine, dosing_tokens, read_details
+from mgnet_ctr.arithmetic.regimens import Detail, DosingIndex, DosingLine, dosing_tokens, read_details
 from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, roles_named, says, texts_of
 from mgnet_ctr.arithmetic.trial_index import index_of
-from mgnet_ctr.arithmetic.units import PERCENT
+from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.trial import INTERVENTION
 
-_WORDING = concepts("administer administration prescribe dosage deliver supply schedule apply strength tested period")
-_VERBS = (
-    "given",
-    "took",
-    "take",
-    "taken",
-    "received",
-    "receive",
-    "receives",
-    "got",
-    "get",
-    "lasted",
-    "dose",
-    "dosed",
-    "doses",
+_WORDING = concepts(
+    "administer administration prescribe dosage deliver supply schedule apply strength tested period continued"
 )
-_GIVING = _WORDING | concepts("infused injected started began stepped titrated swallowed tablet capsule")
+_VERBS = re.compile(r"\b(?:given|took|taken?|receive[ds]?|g[eo]t|lasted|continued|administered|dose[ds]?)\b")
+_PASSIVE = re.compile(r"\b(?:was|were|be) (?:given|taken|infused|injected|administered|dosed|stepped|titrated)\b")
+_ROUTES = concepts("infused injected")
+_GIVING = _WORDING | _ROUTES | concepts("started began stepped titrated swallowed tablet capsule")
 _ORDER = concepts("start initial first loading maximum maintenance target final begin began switch increase single")
 """Words that pick one of a drug's doses, which only a reader can place."""
 _TOP = concepts("maximum target")
@@ -42,16 +31,18 @@ _TOLERANCE = 0.09
 """Between periods: three months is 12 or 13 weeks."""
 
 
+Option = tuple[Detail, DosingLine]
+
+
 def speaks_of_dosing(text: str) -> bool:
-    return bool(
-        re.search(r"\b(?:was|were|be) (?:given|taken|infused|injected|administered|dosed|stepped|titrated)\b", text)
-    )
+    return bool(_PASSIVE.search(text))
 
 
 def check_doses(text: str, query: Query) -> list[Finding]:
+    """`text` is normalised."""
     tokens = dosing_tokens(text.rstrip(". "))
     is_of_results = any(token.quantity and token.quantity.unit == PERCENT and token.key for token in tokens)
-    if query.section is None and (is_of_results or not (says(tokens, *_VERBS) or names_in(tokens) & _GIVING)):
+    if query.section is None and (is_of_results or not (_VERBS.search(text) or names_in(tokens) & _GIVING)):
         return []
     findings = [_check(role, tokens, query) for role in roles_named(tokens, query.trials)]
     return findings if len(findings) == 1 else [replace(finding, holds=None, work="") for finding in findings]
@@ -60,59 +51,68 @@ def check_doses(text: str, query: Query) -> list[Finding]:
 def _check(role: Role, tokens: Tokens, query: Query) -> Finding:
     index, finding = index_of(query.trials[role]), Finding()
     dosing = index.dosing
-    named = dosing.named(tokens)
-    said = list(read_details(tokens, dosing.drugs, named))
+    said = list(read_details(tokens, dosing.drugs, dosing.named(tokens)))
     paired = {detail.interval for detail in said if detail.aspect == "dose"}
     claims = [detail for detail in said if detail.aspect != "interval" or detail.quantity.value not in paired]
-    others = names_in(tokens) - _WORDING - dosing.drugs.keys() - index.people
-    results: list[bool | None] = []
-    steps: list[str] = []
-    explained, counts = set(_ORDER | concepts("infused injected")), {1.0} if says(tokens, "arm", "group") else set()
-    for claim in claims[:_SHOWN]:
+    checked_drugs = {key for key, drug in dosing.drugs.items() if any(drug in claim.drugs for claim in claims)}
+    others = names_in(tokens) - _WORDING - checked_drugs - index.people
+    results: list[bool | None] = [None] * len(claims)
+    used: list[DosingLine] = []
+    for place, claim in enumerate(claims[:_SHOWN]):
         lines = [line for line in dosing.lines if not claim.drugs or claim.drugs & line.drugs]
         lines.sort(key=lambda line: -len(others & line.words))
-        options = [(detail, line) for line in lines for detail in line.details if _is_comparable(claim, detail)]
-        if not options:
-            results.append(None)
-            continue
-        fitting = [(detail, line) for detail, line in options if _fits(claim, detail)]
-        shown = fitting[:1] or _most_telling(claim, options)
-        is_one_of_many = len({detail.quantity.value for detail, _ in options}) > 1
-        if fitting:
-            holds = None if is_one_of_many and (others & _ORDER or claim.quantity.relation != "=") else True
-            if claim.quantity.relation == "<=" or others & _TOP:
-                holds = (
-                    _equals(claim.quantity, max((detail.quantity for detail, _ in options), key=lambda q: q.value))
-                    or None
-                )
-        else:
-            holds = None if _is_mentioned(claim, lines, options) else False
-        results.append(holds if not (holds and _is_the_exception(claim, options)) else None)
-        holds = results[-1]
-        explained.update(*(line.words for _, line in fitting[:1] or options))
-        counts.update(each.value for _, line in fitting[:1] or options for each in line.quantities if not each.unit)
-        drugs = claim.drugs or shown[0][0].drugs
-        spoken = [token.text for token in tokens if dosing.drugs.get(token.key) in drugs and " " not in min(drugs)]
-        drug = (spoken or [*drugs])[0].capitalize() if len(drugs) == 1 else "Treatment"
-        label = f"{role.capitalize()} trial, {drug}" if query.secondary else drug
-        given = (*finding.facts.get(label, "").split(", "), *(_with_total(detail, claim) for detail, _ in shown))
-        finding.facts[label] = ", ".join(filter(None, dict.fromkeys(given)))
-        finding.lines += [LineKey(role, INTERVENTION, line.index) for _, line in shown]
-        steps += [f"this {'matches' if holds else 'does not match'} {claim}"] * (holds is not None)
-    numbers = [token for token in of_kind(tokens, Kind.NUMBER, Kind.FREQUENCY) if token.key or token.quantity is None]
-    stray = [token.text for token in numbers if token.quantity and all(not _is_of(token.quantity, d) for d in said)]
-    stray = [text for text in stray if not (text.isdecimal() and float(text) in counts)]
-    finding.unchecked = [*texts_of(tokens, others - explained), *stray]
-    holds = all_of(results + [None] * len(claims[_SHOWN:]))
+        if options := [(detail, line) for line in lines for detail in line.details if _is_comparable(claim, detail)]:
+            fitting = [(detail, line) for detail, line in options if _fits(claim, detail)][:1]
+            results[place] = _confirmed(claim, options, others) if fitting else _refuted(claim, lines, options)
+            used += (line for _, line in fitting or options)
+            shown = fitting or _most_telling(claim, options)
+            label = trial_prefix(role, query) + _drug_name(claim.drugs or shown[0][0].drugs, tokens, dosing)
+            given = (*finding.facts.get(label, "").split(", "), *(_with_total(detail, claim) for detail, _ in shown))
+            finding.facts[label] = ", ".join(filter(None, dict.fromkeys(given)))
+            finding.lines += [LineKey(role, INTERVENTION, line.index) for _, line in shown]
+    stray = _stray_numbers(tokens, said, used)
+    finding.unchecked = [*texts_of(tokens, others.difference(_ORDER, _ROUTES, *(line.words for line in used))), *stray]
     if len(finding.unchecked) > 3 or (query.section is None and finding.unchecked and not paired):
         return Finding()
-    if holds is not None and not of_kind(tokens, *_LOGIC) and len(finding.unchecked) < 3 and not (holds and stray):
-        finding.work = judged(next(step for step in steps if holds or "does not" in step), holds)
-        finding.holds = None if finding.unchecked else holds
+    holds = all_of(results)
+    # Two doses may each be given, but in different arms.
+    is_loose = stray or (
+        len({claim.quantity for claim in claims if claim.aspect == "dose"}) > 1 and says(tokens, "arm", "group")
+    )
+    if holds is not None and not of_kind(tokens, *_LOGIC) and len(finding.unchecked) < 3 and not (holds and is_loose):
+        step = f"this {'matches' if holds else 'does not match'} {claims[results.index(holds)]}"
+        finding.work, finding.holds = judged(step, holds), None if finding.unchecked else holds
     return finding
 
 
-def _is_the_exception(claim: Detail, options: list[tuple[Detail, DosingLine]]) -> bool:
+def _drug_name(drugs: frozenset[str], tokens: Tokens, dosing: DosingIndex) -> str:
+    """As the statement calls it, where it does."""
+    if len(drugs) != 1:
+        return "Treatment"
+    spoken = (token.text for token in tokens if dosing.drugs.get(token.key) in drugs and " " not in min(drugs))
+    return next(spoken, min(drugs)).capitalize()
+
+
+def _stray_numbers(tokens: Tokens, said: list[Detail], lines: list[DosingLine]) -> list[str]:
+    """The numbers that are neither part of a regimen nor a count that the lines give, as in "two capsules"."""
+    known = {(detail.quantity.value, detail.quantity.unit) for detail in said}
+    known |= {(quantity.value, "") for line in lines for quantity in line.quantities if not quantity.unit}
+    known |= {(1, "")} if says(tokens, "arm", "group") else set()
+    numbers = of_kind(tokens, Kind.NUMBER)
+    return [t.text for t in numbers if t.key and t.quantity and (t.quantity.value, t.quantity.unit) not in known]
+
+
+def _confirmed(claim: Detail, options: list[Option], words: frozenset[str]) -> bool | None:
+    """The stated number is in the record, but may be that of another step of the treatment."""
+    if _is_the_exception(claim, options):
+        return None
+    amounts = {detail.quantity.value: detail.quantity for detail, _ in options}
+    if claim.quantity.relation == "<=" or words & _TOP:
+        return _equals(claim.quantity, amounts[max(amounts)]) or None
+    return None if len(amounts) > 1 and (words & _ORDER or claim.quantity.relation != "=") else True
+
+
+def _is_the_exception(claim: Detail, options: list[Option]) -> bool:
     """Whether the number is that of one stage of a treatment, or of a schedule that few lines give."""
     if claim.aspect == "for":
         days = [(detail.quantity.in_unit("day") or detail.quantity).value for detail, _ in options]
@@ -120,10 +120,6 @@ def _is_the_exception(claim: Detail, options: list[tuple[Detail, DosingLine]]) -
     rivals = [detail for detail, _ in options if detail.interval and _equals(claim.quantity, detail.quantity)]
     is_one_schedule = claim.interval is not None and not claim.is_total
     return is_one_schedule and 2 * sum(_fits(claim, detail) for detail in rivals) < len(rivals)
-
-
-def _is_of(quantity: Quantity, detail: Detail) -> bool:
-    return (quantity.value, quantity.unit) == (detail.quantity.value, detail.quantity.unit)
 
 
 def _is_comparable(claim: Detail, detail: Detail) -> bool:
@@ -158,33 +154,37 @@ def _fits(claim: Detail, detail: Detail) -> bool:
     )
 
 
-def _is_mentioned(claim: Detail, lines: list[DosingLine], options: list[tuple[Detail, DosingLine]]) -> bool:
-    """Whether the record holds the stated numbers in a wording that was not understood."""
-    same = [detail for detail, _ in options if _equals(claim.quantity, detail.quantity)]
-    quantities = [quantity for line in lines for quantity in line.quantities]
-    if claim.aspect == "dose" and same and claim.interval:
-        every = Quantity(claim.interval, unit="day")
-        is_listed = any(_equals(every, quantity) for quantity in quantities)
-        is_daily = any(detail.is_total for detail in same) and claim.interval < 1
-        is_in_parts = any(d.interval == claim.interval for d, _ in options)
-        return (
-            all(detail.interval is None for detail in same)
-            or (is_daily and not is_in_parts)
-            or (is_listed and not is_daily and not claim.is_total and any(not d.interval for d in same))
+def _refuted(claim: Detail, lines: list[DosingLine], options: list[Option]) -> bool | None:
+    """False, unless the record may hold the stated numbers in a wording that was not understood."""
+    details = [detail for detail, _ in options]
+    same = [detail for detail in details if _equals(claim.quantity, detail.quantity)]
+
+    def is_written(stated: Quantity) -> bool:
+        tolerance = _TOLERANCE if stated.unit in TIME_UNITS else 1e-6
+        return any(_equals(stated, quantity, tolerance=tolerance) for line in lines for quantity in line.quantities)
+
+    if claim.aspect != "dose":
+        # A treatment in several periods lasts for their sum.
+        is_split = claim.aspect == "for" and len({detail.quantity for detail in details}) > 1
+        may_hold = is_split or is_written(claim.quantity)
+    elif not claim.interval:
+        is_daily_total = any(d.interval and _equals(claim.quantity, d.quantity, 1 / d.interval) for d in details)
+        may_hold = is_daily_total or is_written(claim.quantity)
+    elif not same:
+        may_hold = is_written(claim.quantity)
+    elif claim.interval < 1 and any(detail.is_total for detail in same):
+        may_hold = all(detail.interval != claim.interval for detail in details)
+    else:
+        unscheduled = [detail.interval is None for detail in same]
+        may_hold = all(unscheduled) or (
+            any(unscheduled) and not claim.is_total and is_written(Quantity(claim.interval, unit="day"))
         )
-    if claim.aspect == "dose":
-        is_total = any(
-            d.interval and _equals(claim.quantity, d.quantity, (claim.interval or 1) / d.interval) for d, _ in options
-        )
-        return (is_total and not claim.interval) or any(_equals(claim.quantity, quantity) for quantity in quantities)
-    # A treatment in several periods lasts for their sum.
-    is_split = claim.aspect == "for" and len({detail.quantity for detail, _ in options}) > 1
-    return is_split or any(_equals(claim.quantity, quantity, tolerance=_TOLERANCE) for quantity in quantities)
+    return None if may_hold else False
 
 
-def _most_telling(claim: Detail, options: list[tuple[Detail, DosingLine]]) -> list[tuple[Detail, DosingLine]]:
+def _most_telling(claim: Detail, options: list[Option]) -> list[Option]:
     """Each different amount once, with its frequency where any line gives one."""
-    shown: dict[Quantity, tuple[Detail, DosingLine]] = {}
+    shown: dict[Quantity, Option] = {}
     for detail, line in sorted(options, key=lambda o: (not _equals(claim.quantity, o[0].quantity), not o[0].interval)):
         shown.setdefault(detail.quantity, (detail, line))
     return list(shown.values())[:_SHOWN]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mgnet_ctr.arithmetic.criteria import Limit
-from mgnet_ctr.arithmetic.figures import Finding, agreed, all_of, judged, shorten
+from mgnet_ctr.arithmetic.figures import Finding, agreed, all_of, judged, shorten, trial_prefix
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.quantities import Quantity
-from mgnet_ctr.arithmetic.references import AGE, VARIABLE_WORDS, Reference, references
+from mgnet_ctr.arithmetic.references import AGE, VARIABLE_WORDS, Reference, references, with_ranges
 from mgnet_ctr.arithmetic.stances import Stance, is_about_one_rule, stance_of
 from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, roles_named, says, split_at, texts_of, tokenise
 from mgnet_ctr.arithmetic.trial_index import index_of
@@ -52,22 +52,18 @@ def check_eligibility(text: str, query: Query) -> list[Finding]:
     return [_check(role, text, stance, query) for role in roles]
 
 
-def _prefix(role: Role, query: Query) -> str:
-    return f"{role.capitalize()} trial, " if query.secondary else ""
-
-
 def _check_open_age(role: Role, side: str, query: Query) -> Finding:
     limits = [limit for limit in index_of(query.trials[role]).limits if limit.reference.variable == AGE]
     if not limits:
         return Finding()
     holds = not any(limit.side in (side, "b") for limit in limits)
-    facts = {f"{_prefix(role, query)}Age": _allowed_range(limits)}
+    facts = {f"{trial_prefix(role, query)}Age": _allowed_range(limits)}
     lines = [LineKey(role, ELIGIBILITY, limit.line) for limit in limits]
     return Finding(holds, facts, lines, judged(_CONCLUSIONS["required"][holds], holds))
 
 
 def _check(role: Role, text: str, stance: Stance | None, query: Query) -> Finding:
-    trial, finding, tokens = query.trials[role], Finding(), tokenise(text)
+    trial, finding, tokens = query.trials[role], Finding(), with_ranges(tokenise(text))
     index, said, names = index_of(trial), list(references(tokens)), names_in(tokens)
     results: list[bool | None] = []
     explained = set(_WORDING)
@@ -77,7 +73,9 @@ def _check(role: Role, text: str, stance: Stance | None, query: Query) -> Findin
         results.append(None if trial.is_extract and not (reference.variable or reference.quantity.unit) else holds)
         explained.update(*(limit.line_words for limit in limits), VARIABLE_WORDS.get(reference.variable, ()))
         if fact:
-            finding.facts[f"{_prefix(role, query)}{_name(reference, limits[0], tokens)} {reference.quantity}"] = fact
+            finding.facts[f"{trial_prefix(role, query)}{_name(reference, limits[0], tokens)} {reference.quantity}"] = (
+                fact
+            )
             finding.lines += [LineKey(role, ELIGIBILITY, limit.line) for limit in limits]
     sexes = [sex for sex, keys in _SEXES.items() if keys <= names]
     if (sex := trial.tables.sex) and sexes:
@@ -88,7 +86,7 @@ def _check(role: Role, text: str, stance: Stance | None, query: Query) -> Findin
             explained.update(*_SEXES.values())
             results.append(is_admitted == (stance == "admitted"))
             fact = "both admitted" if sex.admitted == "all" else f"{sex.admitted} only"
-            finding.facts[f"{_prefix(role, query)}Sex"] = fact
+            finding.facts[f"{trial_prefix(role, query)}Sex"] = fact
             finding.lines.append(LineKey(role, ELIGIBILITY, sex.line))
     # The condition that the trial is about says nothing more of a person.
     explained |= set() if trial.is_extract else index.abbreviations.expanded(index.topic | index.people)

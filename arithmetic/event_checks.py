@@ -10,7 +10,7 @@ from mgnet_ctr.arithmetic.figures import Finding, Match, Series, all_of, judged,
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.linking import Link, Reading, links_of, reading_of, spread_of
 from mgnet_ctr.arithmetic.quantities import written
-from mgnet_ctr.arithmetic.tokens import of_kind, says
+from mgnet_ctr.arithmetic.tokens import of_kind, says, text_of
 from mgnet_ctr.arithmetic.values import fits
 from mgnet_ctr.statements.query import Query
 
@@ -24,7 +24,7 @@ def _rows(link: Link, table: EventIndex) -> list[Series]:
 def every_event(claim: Value, query: Query) -> list[Reading]:
     """The claim "no event affected more than 5%" speaks of each row, not of the total."""
     tokens = claim.subject.tokens
-    text = " ".join(token.text for token in tokens)
+    text = text_of(tokens)
     quantifies = re.search(rf"\b(?:all|each|every{'|no|none|any' * claim.is_negated}) {_EVENTS}", text)
     places = links_of(claim.subject, query) if quantifies and of_kind(tokens, Kind.NUMBER) else []
     is_by_group = spread_of(tokens) == "each" or any(token.key == "arm" for token in tokens)
@@ -70,7 +70,7 @@ def commonest_event(claim: Extreme, link: Link, table: EventIndex, query: Query)
             results.append(fits(quantity, figure, counts_people=False) if len(named) == 1 else None)
             work += f", and {figure.amount} {quantity.predicate(bool(results[-1]))}"
     holds = all_of(results)
-    is_loose = says(tokens, "among") or " of the most" in " ".join(token.text for token in tokens)
+    is_loose = says(tokens, "among") or " of the most" in text_of(tokens)
     if holds is None or (is_loose and not is_top):
         return finding
     holds = holds != claim.is_negated

@@ -16,7 +16,18 @@ from mgnet_ctr.arithmetic.lexicon import FILLERS, Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.organ_systems import ORGAN_SYSTEMS, looks_like_condition
 from mgnet_ctr.arithmetic.synonyms import EVENTS
-from mgnet_ctr.arithmetic.tokens import Tokens, is_time, keys_of, names_in, of_kind, says, split_at, texts_of, time_keys
+from mgnet_ctr.arithmetic.tokens import (
+    Tokens,
+    is_time,
+    keys_of,
+    names_in,
+    of_kind,
+    says,
+    split_at,
+    text_of,
+    texts_of,
+    time_keys,
+)
 from mgnet_ctr.arithmetic.wording import concepts, plain_tokens, stem
 from mgnet_ctr.trials.tables import EventRow, Group
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, Trial
@@ -100,7 +111,7 @@ class EventIndex:
 
     def is_general(self, tokens: Tokens) -> bool:
         """Whether a phrase speaks of adverse events without naming one."""
-        return bool(names_in(tokens)) and names_in(tokens) <= _GENERAL
+        return bool(names_in(tokens) - {_OTHER}) and names_in(tokens) <= _GENERAL
 
     def matches(self, tokens: Tokens) -> list[Match]:
         timely = [token for token in tokens if is_time(token) and {token.key, *time_keys(token)} & self._time_frame]
@@ -149,51 +160,54 @@ class EventIndex:
             return
         near = list({id(term): term for key in sorted(words) for term in self._by_key.get(key, ())}.values())
         near = [term for term in near if term.kind in kinds]
+        wider = [term for term in near if words <= term.keys]
+        has_zeros = self._is_extract and bool(self._zeros)
         if same := [term for term in near if term.keys - _GENERAL == words]:
             yield from self._match_terms(same, tokens, kinds, score)
-            if says(tokens, "related", "associated") and len(
-                family := [term for term in near if words <= term.keys]
-            ) > len(same):
-                yield from self._match_family(f"{same[0].text} and related events", family, score + 0.5)
+            if says(tokens, "related", "associated") and len(wider) > len(same):
+                yield from self._match_family(f"{same[0].text} and related events", wider, score + 0.5)
         elif not _is_inflammation(tokens) and (members := self._of_organ_system(words, kinds)):
             yield from self._match_family(f"{members[0]} events", members[1], score)
-        elif wider := [term for term in near if words <= term.keys]:
-            if self._is_extract:
-                # "Intestinal obstruction" may or may not be meant to cover "small intestinal obstruction".
-                doubt = wider[0].keys - words if len(wider) == 1 and len(words) > 0 else frozenset()
-                for match in self._match_family(", ".join(term.text for term in wider[:3]), wider, score):
-                    yield replace(match, unexplained=doubt if doubt & _ANOTHER_EVENT or len(words) > 1 else frozenset())
-            elif len({term.keys for term in wider}) == 1:
-                for match in self._match_terms(wider, tokens, kinds, score - 1):
-                    missing = wider[0].keys - words
-                    doubt = frozenset() if len(words) > 1 == len(missing) and not missing & _ANOTHER_EVENT else missing
-                    yield replace(match, unexplained=doubt, is_sure=2 * len(words) > len(wider[0].keys))
-        elif self._is_extract and self._zeros and _names_condition(tokens, words):
-            label = " ".join(texts_of(tokens, words)).capitalize()
-            doubt = frozenset(key for term in near if term.keys <= words for key in words - term.keys)
-            doubt |= {
-                key
-                for key in keys_of(" ".join(token.text.split()[-1] for token in tokens if token.key in words)) - words
-                if key in self._by_key
-            }
+        elif wider:
+            yield from self._match_wider(wider, words, tokens, kinds, score)
+        elif has_zeros and _names_condition(tokens, words):
+            doubt = {key for term in near if term.keys <= words for key in words - term.keys}
             doubt |= {key for key in words if near_keys(key, self._by_key) or _is_part_of(key, self._by_key)}
-            yield Match((Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros),), len(names), doubt)
+            # "Low hemoglobin" is anemia, but may be listed as "Hemoglobin".
+            doubt |= self._by_key.keys() & set(plain_tokens(" ".join(texts_of(tokens, words)))[-1:]) - words
+            yield Match((self._unlisted(tokens, words),), len(names), frozenset(doubt))
         elif within := [term for term in near if term.keys <= names]:
             longest = max(within, key=lambda term: len(term.keys)).keys
             for match in self._match_terms([term for term in within if term.keys == longest], tokens, kinds, 0):
                 is_sure = len(words - longest) <= len(longest) + 1
                 yield replace(match, score=len(longest), unexplained=words - longest, is_sure=is_sure)
-        elif self._is_extract and self._zeros and len(words) < 5:
-            label = " ".join(texts_of(tokens, words)).capitalize()
+        elif has_zeros and len(words) < 5:
             is_a_name = says(tokens, "case", "cases", "instances", "no", "none", "not") and len(words) < 4
-            series = Series(f"{label} (not listed)", ADVERSE_EVENTS, self._zeros, is_guess=True)
-            yield Match((series,), 0, frozenset({UNLISTED}), is_sure=is_a_name)
+            guess = replace(self._unlisted(tokens, words), is_guess=True)
+            yield Match((guess,), 0, frozenset({UNLISTED}), is_sure=is_a_name)
         elif _DEATH in words and "death" in self._totals:
             yield Match((self._totals["death"],), 1, words - {_DEATH}, is_sure=len(words) < 4)
 
+    def _unlisted(self, tokens: Tokens, words: frozenset[str]) -> Series:
+        return Series(f"{' '.join(texts_of(tokens, words)).capitalize()} (not listed)", ADVERSE_EVENTS, self._zeros)
+
+    def _match_wider(
+        self, terms: list[Term], words: frozenset[str], tokens: Tokens, kinds: tuple[str, ...], score: float
+    ) -> Iterator[Match]:
+        """The terms that hold the words and more, as "lumbar vertebral fracture" holds "lumbar fracture"."""
+        missing = terms[0].keys - words
+        if self._is_extract:
+            is_doubtful = len(terms) == 1 and (missing & _ANOTHER_EVENT or len(words) > 1)
+            for match in self._match_family(", ".join(term.text for term in terms[:3]), terms, score):
+                yield replace(match, unexplained=missing if is_doubtful else frozenset())
+        elif len({term.keys for term in terms}) == 1:
+            doubt = frozenset() if len(words) > 1 == len(missing) and not missing & _ANOTHER_EVENT else missing
+            for match in self._match_terms(terms, tokens, kinds, score - 1):
+                yield replace(match, unexplained=doubt, is_sure=len(words) > len(missing))
+
     def _match_terms(self, terms: list[Term], tokens: Tokens, kinds: tuple[str, ...], score: float) -> Iterator[Match]:
         # A table may hold both "Neutropenia" and "Neutrophil count decreased": the wording decides.
-        said = set(plain_tokens(" ".join(token.text for token in tokens)))
+        said = set(plain_tokens(text_of(tokens)))
         terms = [term for term in terms if said.issuperset(plain_tokens(term.text))] or terms
         terms = sorted(terms, key=lambda term: kinds.index(term.kind))
         for term in terms:
@@ -256,6 +270,6 @@ def _names_condition(tokens: Tokens, words: frozenset[str]) -> bool:
     if words in _KNOWN_EVENTS or words == {_DEATH}:
         return True
     named = [token for token in of_kind(tokens, Kind.NAME) if token.key in words]
-    is_one_run = len(named) <= 4 and " ".join(token.text for token in named) in " ".join(token.text for token in tokens)
+    is_one_run = len(named) <= 4 and text_of(named) in text_of(tokens)
     is_medical = any(looks_like_condition(token.text) for token in named) or says(tokens, "syndrome")
     return is_one_run and is_medical and not says(tokens, "related")

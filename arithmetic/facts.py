@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mgnet_ctr.arithmetic.figures import Figure, Finding, Series, percentage, pooled
+from mgnet_ctr.arithmetic.figures import Figure, Finding, Series, percentage, pooled, trial_prefix
 from mgnet_ctr.arithmetic.linking import Link
 from mgnet_ctr.arithmetic.quantities import with_unit, written
 from mgnet_ctr.arithmetic.tokens import texts_of
@@ -65,7 +65,7 @@ def facts_of(links: Iterable[Link], query: Query) -> Finding:
         if not shown:
             continue
         finding.unchecked += texts_of(link.words, link.match.unexplained)
-        trial = f"{link.role.capitalize()} trial, " if query.secondary else ""
+        trial = trial_prefix(link.role, query)
         # NLI4CT's statements read an interval as the range of the patients' values.
         cells = (_cell_text(series.figures[group], link.table.arms.is_extract) for group in shown[:_MOST_GROUPS])
         finding.facts[f"{trial}{series.label}"] = ", ".join(cells)

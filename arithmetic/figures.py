@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from mgnet_ctr.arithmetic.quantities import with_unit, written
 from mgnet_ctr.arithmetic.units import PERCENT
-from mgnet_ctr.statements.query import LineKey
+from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.tables import Outcome
 
 
@@ -108,6 +108,10 @@ class Finding:
     """Differences and totals, by the row's label, for a reader who is given no verdict."""
     unchecked: list[str] = field(default_factory=list)
     """The statement's words that the rows do not account for."""
+
+
+def trial_prefix(role: Role, query: Query) -> str:
+    return f"{role.capitalize()} trial, " if query.secondary else ""
 
 
 AGREES, DISAGREES = "as stated", "contrary to the statement"

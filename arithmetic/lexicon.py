@@ -40,10 +40,16 @@ class Kind(Enum):
     SIGNIFICANT = auto()
 
 
+COMPARATIVES = (Kind.MORE, Kind.LESS, Kind.SAME, Kind.SIMILAR, Kind.DIFFERENT)
+SUPERLATIVES = (Kind.HIGHEST, Kind.LOWEST)
+STATISTICS = (Kind.P_VALUE, Kind.RATIO, Kind.INTERVAL, Kind.SIGNIFICANT)
+PREDICATES = (Kind.NUMBER, *COMPARATIVES, *SUPERLATIVES, *STATISTICS)
+"""The tokens that make a claim."""
+
 _GRAMMAR = {
     Kind.MORE: "more higher greater larger longer bigger commoner slower older heavier better",
     Kind.LESS: "less fewer lower smaller shorter rarer younger sooner earlier faster quicker worse",
-    Kind.SAME: "same equal identical equally matched",
+    Kind.SAME: "same equal identical equally",
     Kind.SIMILAR: "similar comparable",
     Kind.DIFFERENT: "different differed differ differs difference gap",
     Kind.HIGHEST: "most highest greatest largest longest biggest commonest oldest best",
@@ -54,8 +60,8 @@ _GRAMMAR = {
     Kind.EITHER: "either any",
     Kind.TOTAL: "total combined across altogether together pooled whole entire",
     Kind.ONLY: "only solely exclusively confined",
-    Kind.RATE: "percent percentage percentages proportion proportions share rate rates incidence common commonly frequent frequently frequency "
-    "often likely prevalent risk fraction",
+    Kind.RATE: "percent percentage percentages proportion proportions share rate rates incidence common commonly "
+    "frequent frequently frequency often likely prevalent risk fraction",
     Kind.AND: "and",
     Kind.OR: "or nor",
     Kind.BREAK: "whereas while but however although though yet despite whilst",
@@ -73,9 +79,10 @@ VERBS = frozenset({"was", "were", "had", "has", "have", "is", "are", "did", "occ
 FILLERS = concepts(
     """participant person trial arm clinical population recipient user record report observe document note list register
     registry post log data section table result figure reading level value number count amount point unit
-    experience experienced incident occur occurrence occurence occasion case instance happen arose emerge appear encounter
-    felt feel suffer affect develop complain contract diagnose present exhibit display see seen show shown find found
-    detect identify demonstrate indicate suggest reveal prove known classify consider measure assess evaluate estimate
+    experience experienced incident occur occurrence occurence occasion case instance happen arose emerge appear
+    encounter felt feel suffer affect develop complain contract diagnose present exhibit display see seen show shown
+    find found detect identify demonstrate indicate suggest reveal prove known classify consider measure
+    assess evaluate estimate
     give given gave receive recieve take taken took get got undergo underwent use administer treat treatment therapy
     drug medication intervention regimen formulation route dose dosed course assign allocate randomize random
     achieve reach attain meet met include involve contain comprise consist feature yield produce contribute account
@@ -86,45 +93,16 @@ FILLERS = concepts(
     compare comparison contrast according corresponding respective exceeding experimental typical amounted totalled
     participate adding based ended lasted numbered featured ranked undergone suffering state confirm"""
 )
+"""Words that a claim can lose without changing. They still help to choose between rows that hold them."""
 STRONG_WORDS = ("much", "far", "substantially", "considerably", "markedly", "notably", "vastly", "drastically")
 WEAK_WORDS = ("slightly", "marginally", "somewhat", "narrowly")
-FILLER_FORMS = frozenset(STRONG_WORDS + WEAK_WORDS).union(
-    [
-        "clearly",
-        "active",
-        "exactly",
-        "really",
-        "statistically",
-        "numerically",
-        "furthermore",
-        "moreover",
-        "virtually",
-        "essentially",
-        "entirely",
-        "approximately",
-        "roughly",
-        "around",
-        "almost",
-        "nearly",
-        "indeed",
-        "instead",
-        "subsequently",
-        "ultimately",
-        "eventually",
-        "whatsoever",
-        "whichever",
-        "evident",
-        "notable",
-        "sustained",
-        "performed",
-        "terms",
-    ]
-)
-"""With `FILLERS`, the words that a claim can lose without changing. They still help to choose between rows that hold them."""
+_ADVERBS = """clearly active exactly really statistically numerically furthermore moreover virtually essentially
+entirely approximately roughly around almost nearly indeed instead subsequently ultimately eventually whatsoever
+whichever evident notable sustained performed terms"""
+FILLER_FORMS = frozenset((*STRONG_WORDS, *WEAK_WORDS, *_ADVERBS.split()))
+"""Fillers only as written: "clearly" is one, and "clear" is not."""
 
-FALLS = concepts(
-    "decrease fall fell fallen drop dropped decline lose lost loss shrank lowered lowering cut shortened shrink shed"
-)
+FALLS = concepts("decrease fall fell fallen drop decline lose lost loss shrank shrink lowered cut shortened shed")
 RISES = concepts("increase rise rose risen gain grew growth climbed lengthened prolonged extended")
 IMPROVES = concepts("improve improvement")
 MOVES = FALLS | RISES | IMPROVES | {CHANGE}

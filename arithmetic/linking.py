@@ -16,7 +16,7 @@ from mgnet_ctr.statements.query import LineKey, Query, Role
 
 _TIE = 0.25
 """Matches whose scores differ by less are equally good."""
-_NEAR = 0.75
+_NEAR = 0.9
 _MOST_LINKS = 24
 
 
@@ -101,24 +101,22 @@ def _links(subject: Clause, query: Query, role: Role, cohorts: Tokens | None) ->
     for table in index_of(trial).tables(query.section, said):
         division = _divide(tokens, subject, table)
         words = division.rest
-        for match in table.matches(words):
+        for match in () if isinstance(table, SizeIndex) and division.guesses else table.matches(words):
             sizes = sum(figure.size or 0 for g, figure in match.series[0].figures.items() if g != table.arms.total)
             can_pool = enrolment is None or sizes <= 1.1 * enrolment.count
-            if isinstance(table, SizeIndex) and division.guesses:
-                continue
-            if match.unexplained == {UNLISTED} and _is_listed_elsewhere(words, query, role):
-                match = replace(match, unexplained=frozenset(), is_sure=True, score=len(names_in(words)))
-            yield Link(role, table, match, division.mentions, words, can_pool, len(division.guesses))
+            vouched = _vouched(match, words, query, role)
+            yield Link(role, table, vouched, division.mentions, words, can_pool, len(division.guesses))
 
 
-def _is_listed_elsewhere(words: Tokens, query: Query, role: Role) -> bool:
+def _vouched(match: Match, words: Tokens, query: Query, role: Role) -> Match:
     """A name that the other trial lists is an event's name, so not finding it here means something."""
+    if match.unexplained != {UNLISTED}:
+        return match
     others = (index_of(trial).events for other, trial in query.trials.items() if other != role)
-    return any(
-        not match.unexplained and any(f.lines for f in match.series[0].figures.values())
-        for events in others
-        for match in events.matches(words)
-    )
+    listed = (each.series[0] for events in others for each in events.matches(words) if not each.unexplained)
+    if any(figure.lines for series in listed for figure in series.figures.values()):
+        return replace(match, unexplained=frozenset(), is_sure=True, score=len(names_in(words)))
+    return match
 
 
 def _divide(tokens: Tokens, subject: Clause, table: Table) -> Division:
@@ -140,7 +138,10 @@ def _divide(tokens: Tokens, subject: Clause, table: Table) -> Division:
         else:
             shares_groups = not has_measure or _names_measure(inherited.rest, table)
         is_elsewhere = of_kind(other, Kind.TRIAL) and of_kind(tokens, Kind.TRIAL)
-        if mentions and not is_elsewhere:
+        if not mentions and says(tokens, "rest") and inherited.mentions:
+            taken = {group for mention in inherited.mentions for group in mention}
+            mentions = (tuple(group for group in table.arms.places if group not in taken),)
+        elif mentions and not is_elsewhere:
             mentions = narrowed(mentions, [mention for mention in inherited.mentions if len(mention) > 1])
         elif not mentions and not stands_alone and shares_groups:
             mentions = inherited.mentions

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from mgnet_ctr.arithmetic.abbreviations import Abbreviations
 from mgnet_ctr.arithmetic.arm_linking import ArmIndex
 from mgnet_ctr.arithmetic.figures import Figure, Match, Series
-from mgnet_ctr.arithmetic.lexicon import BASELINE, CHANGE, FALLS, IMPROVES, MOVES, NOT, RISES, Kind
+from mgnet_ctr.arithmetic.lexicon import BASELINE, CHANGE, FALLS, IMPROVES, MOVES, NOT, PEOPLE, PREDICATES, RISES, Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.outcome_rows import Row, own_keys, read_rows, row_labels
 from mgnet_ctr.arithmetic.quantities import normalise
@@ -21,21 +21,34 @@ from mgnet_ctr.trials.trial import RESULTS, Trial
 
 _ANY_OUTCOME = concepts("outcome endpoint score time analyzed event scale analysis")
 _WEAK = _ANY_OUTCOME | concepts("baseline mean median primary secondary day week month year hour daily start")
+_WEAK |= concepts("continuous categorical customized")
 """Words that fit too many outcomes to identify one."""
 _MUST_BE_SAID = concepts("duration drugrelated discontinuation free serious severe severity") | {NOT}
 """An outcome with such a word in its title is another measure than the one without."""
 _QUALIFIERS = concepts("partial complete stable grade severe mild major minor")
 _COUNTED_IN = ("analysed", "analyzed", "evaluable", "included", "includes")
 _SIZE_WORDS = concepts("analyzed analysis")
-_MEAN, _PRIMARY = concepts("mean"), concepts("primary main")
+_PRIMARY, _ENDPOINT = concepts("primary main"), concepts("outcome endpoint")
+_LEAVING = concepts("leave left withdrew withdrawn withdrawal discontinued stopped losttofollowup")
+_NOT_COMPLETED = concepts("not completed")
 _KIND_WORDS = {
     "primary": _PRIMARY,
     "secondary": concepts("secondary"),
     "baseline": concepts("baseline enrolled entry start characteristic recruited"),
-    "flow": concepts("flow reason because due led early leave left withdrew withdrawn withdrawal discontinued stopped"),
+    "flow": _LEAVING | concepts("flow reason because due led early"),
 }
 _IN_NAME, _IN_SETTING, _NEAR_NAME, _IN_DESCRIPTION = 1.0, 0.9, 0.8, 0.4
 """How well a word is accounted for: by the title or row, the time frame or unit, a word like it, the description."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Phrase:
+    tokens: Tokens
+    said: dict[str, Token]
+    near: dict[str, set[str]]
+    """For each name said, the outcome's words that are like it."""
+    covered: frozenset[str]
+    """All the keys that count as said."""
 
 
 def _wordings(text: str) -> frozenset[str]:
@@ -84,60 +97,54 @@ class OutcomeIndex:
         near = {key: near_keys(key, self.keys) for key in names}
         is_of_change = bool(said.keys() & MOVES)
         rows = [row for row in self._rows if is_of_change or not row.is_derived]
-        if names & _SIZE_WORDS and names - self._title <= _ANY_OUTCOME | _SIZE_WORDS | self._setting:
-            if any(token.key == "particip" for token in tokens) and says(tokens, *_COUNTED_IN):
-                rows = list(_sizes(rows))
-        return [self._match_row(tokens, said, near, row) for row in rows]
+        is_of_sizes = names & _SIZE_WORDS and names - self._title <= _ANY_OUTCOME | _SIZE_WORDS | self._setting
+        if is_of_sizes and PEOPLE in said and says(tokens, *_COUNTED_IN):
+            rows = list(_sizes(rows))
+        covered = said.keys() - {NOT} | own_keys(" ".join(names)) & {NOT}
+        covered = covered.union(*near.values(), *map(time_keys, tokens))
+        covered |= FALLS if covered & FALLS else RISES if covered & RISES else set()
+        covered |= _NOT_COMPLETED if self.outcome.kind == "flow" and names & _LEAVING else set()
+        phrase = _Phrase(tokens, said, near, self._expanded(covered))
+        return [self._match_row(phrase, row) for row in rows]
 
-    def _match_row(self, tokens: Tokens, said: dict[str, Token], near: dict[str, set[str]], row: Row) -> Match:
+    def _match_row(self, phrase: _Phrase, row: Row) -> Match:
+        said, near = phrase.said, phrase.near
         weights = {key: self._weight(token, near.get(key, set()), row) for key, token in said.items()}
-        names = {key: weights[key] for key in near}
-        score = sum(names.values()) + sum(weight for key, weight in weights.items() if key not in names) / 20
-        unexplained = {key for key, weight in names.items() if not weight and key not in _ANY_OUTCOME}
+        score = sum(weight if key in near else weight / 20 for key, weight in weights.items())
         named = self._title | row.keys
         anchors = sum(
             bool(key in named or near[key] & named) and key not in self._too_common and said[key].quantity is None
-            for key in names
+            for key in near
         )
-        covered = said.keys() | {key for token in said.values() for key in time_keys(token)}
-        covered = covered.union(*near.values()) - {NOT} | ({NOT} if NOT in own_keys(" ".join(names)) else set())
-        covered = set(self._expanded(covered))
-        covered |= FALLS if covered & FALLS else RISES if covered & RISES else set()
-        unsaid, unsaid_in_row = (
-            self._names - covered - _WEAK - {CHANGE} - (self._in_rows if len(self._rows) > 1 else frozenset()),
-            row.names - covered - {CHANGE},
-        )
-        is_primary = self.outcome.kind == "primary"
-        is_by_role = bool(is_primary and said.keys() & _PRIMARY and said.keys() & concepts("outcome endpoint"))
-        doubts = (unsaid & _MUST_BE_SAID if len(self._rows) == 1 else frozenset()) | unsaid_in_row & _MUST_BE_SAID
-        # A word that another row holds was said to choose that row.
-        doubts |= {
-            key for key in names if key in self._in_rows - row.keys - _WEAK - MOVES and unsaid_in_row - row.times
-        }
-        described = {key for key, weight in names.items() if weight == _IN_DESCRIPTION} - _WEAK
-        if len(described) > (1 if anchors else 0) and not self.arms.is_extract:
-            doubts |= described
+        unsaid_in_row = row.names - phrase.covered - {CHANGE}
+        unsaid = self._names - phrase.covered - _WEAK - {CHANGE} - (self._in_rows if len(self._rows) > 1 else set())
+        described = {key for key in near if weights[key] == _IN_DESCRIPTION} - _WEAK
+        unexplained = {key for key in near if not weights[key]} - _ANY_OUTCOME
         unexplained |= described & _QUALIFIERS if unsaid else set()
-        if row.series.is_change and not said.keys() & MOVES:
-            doubts |= {CHANGE}
+        doubts = self._doubts(phrase, row, unsaid, unsaid_in_row)
+        is_primary = self.outcome.kind == "primary"
         if self.arms.is_extract:
             # An extract has one outcome, so a statement need hardly name it.
             is_sure = anchors >= len(unexplained) / 3
-            doubts = doubts & {NOT} if anchors or says(tokens, "results") else frozenset({"outcome"})
-        elif is_by_role:
-            is_sure, doubts = len(unexplained) <= anchors + 1, doubts - {CHANGE}
+            doubts = doubts & {NOT} if anchors or says(phrase.tokens, "results") else {"outcome"}
         else:
-            is_sure = bool(anchors) and len(unexplained) <= (anchors + 1 if not unsaid else anchors / 2 + 0.5)
+            is_by_role = bool(is_primary and said.keys() & _PRIMARY and said.keys() & _ENDPOINT)
+            room = anchors + 1 if is_by_role or not unsaid else anchors / 2 + 0.5
+            is_sure = bool(anchors or is_by_role) and len(unexplained) <= room
+            doubts -= {CHANGE} if is_by_role else set()
+            doubts |= described if len(described) > bool(anchors) else set()
         if self.outcome.kind in ("baseline", "flow"):
+            # Their rows bear everyday words, such as "completed".
             is_sure = (
                 is_sure
                 and len(unexplained) < 2
                 and bool(
-                    of_kind(tokens, Kind.NUMBER, Kind.MORE, Kind.LESS, Kind.HIGHEST)
-                    or (self.outcome.kind == "baseline" and not unexplained and len(tokens) < 8)
+                    of_kind(phrase.tokens, *PREDICATES, Kind.THAN)
+                    or says(phrase.tokens, "many")
+                    or len(phrase.tokens) < 8
                 )
             )
-        if not _suits(tokens, row.series):
+        if not _suits(phrase.tokens, row.series):
             doubts, is_sure = doubts | {"unit"}, is_sure and self.arms.is_extract
         return Match(
             (row.series,),
@@ -149,35 +156,36 @@ class OutcomeIndex:
             is_vague=bool(unsaid_in_row - row.times - _WEAK) and unsaid_in_row >= row.names - row.times - self._title,
         )
 
+    def _doubts(self, phrase: _Phrase, row: Row, unsaid: frozenset[str], unsaid_in_row: frozenset[str]) -> set[str]:
+        """Signs that another measure was meant, though every word is found."""
+        doubts = set((unsaid | unsaid_in_row if len(self._rows) == 1 else unsaid_in_row) & _MUST_BE_SAID)
+        if unsaid_in_row - row.times:  # A word that another row holds was said to choose that row.
+            doubts |= phrase.near.keys() & self._in_rows - row.keys - _WEAK - MOVES
+        if row.series.is_change and not phrase.said.keys() & MOVES:
+            doubts.add(CHANGE)
+        return doubts
+
     def _weight(self, token: Token, near: set[str], row: Row) -> float:
         keys = {token.key, *time_keys(token)}
-        name = (
-            row.series.row
-            if token.quantity and token.quantity.relation == "="
-            else f"{self.outcome.title} {row.series.row}"
-        )
-        if token.quantity and _is_opposed(token, name):
+        if token.quantity and _is_opposed(token, self.outcome.title, row.series.row):
             return 0
+        is_time_of_a_row = len(self._rows) > 1 and (row.times - {BASELINE} or keys & self._in_rows)
         if (
-            (row.times - {BASELINE} or keys & self._in_rows)
-            and token.quantity
+            token.quantity
             and is_time(token)
-            and len(self._rows) > 1
+            and (is_time_of_a_row or (row.times == {BASELINE} and not row.series.is_change))
         ):
-            # A row's own time point rules out the others that the time frame lists.
-            is_of_name = token.quantity.unit == "minute" and keys & self._title
-            return _IN_NAME if keys & row.keys or is_of_name else 0
+            # A row's own time point rules out the others that the time frame lists, but not a "6-minute walk".
+            return _IN_NAME if keys & row.keys or (token.quantity.unit == "minute" and keys & self._title) else 0
         if token.key == BASELINE and len(self._rows) > 1 and self.outcome.kind != "baseline":
             return _IN_NAME if BASELINE in row.keys or row.series.is_change else 0
-        if row.times == {BASELINE} and token.quantity and is_time(token) and not row.series.is_change:
-            return _IN_NAME * (token.quantity.unit == "minute" and bool(keys & self._title))
         if keys & row.keys or (token.key in MOVES and row.series.is_change):
             return _IN_NAME
         if keys & self._title:
             return _IN_SETTING if token.key in self._in_rows else _IN_NAME
-        if token.quantity and token.quantity.relation == "<" and not keys & self._title:
+        if token.quantity and token.quantity.relation == "<":
             return 0
-        if keys & self._setting or (token.key in _MEAN and "median" in self.outcome.statistic and token.text != "mean"):
+        if keys & self._setting:
             return _IN_SETTING
         if near & (self._title | row.keys | self._setting) or any(
             token.key in way and way & (self._title | row.keys) for way in (FALLS, RISES)
@@ -187,9 +195,10 @@ class OutcomeIndex:
         return _IN_DESCRIPTION * (not is_of_other_row and bool(keys & self._description))
 
 
-def _is_opposed(token: Token, name: str) -> bool:
+def _is_opposed(token: Token, title: str, label: str) -> bool:
     """Whether "under 65" meets a name that says "65 or over", or that gives no ceiling."""
     side = token.quantity.relation[0] if token.quantity else ""
+    name = label if side == "=" else f"{title} {label}"
     sides = {other.quantity.relation[0] for other in tokenise(name) if other.quantity and other.key == token.key}
     if side == "=":
         return bool(sides) and sides <= {">"}

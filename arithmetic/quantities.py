@@ -111,7 +111,8 @@ _HEDGES = {
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SHARES = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "nine": 9}
 _FRACTION = re.compile(
-    rf"\b(?:({'|'.join(_SHARES)})[ -]({'|'.join(_PARTS)})s?|half)\b(?![ -]li[fv]e| dose| dialys| visit| cycle| week| month| day| year| line)"
+    rf"\b(?:({'|'.join(_SHARES)})[ -]({'|'.join(_PARTS)})s?|half)\b"
+    r"(?![ -]li[fv]e| dose| dialys| visit| cycle| week| month| day| year| line)"
 )
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -135,7 +136,8 @@ _REWRITES = [
         (r"(?<=\d)\+(?= (?:patient|participant|year))", " or more"),
         (r"(?<=[a-z])-(?=(?:year|month|week|day|hour|minute|fold)s?\b)", " "),
         (
-            r"\b(than|over|under|about|almost|nearly|least|within|after|for|of|by|at) an? (?:full )?(?=year|month|week|day|hour|point)",
+            r"\b(than|over|under|about|almost|nearly|least|within|after|for|of|by|at) an? "
+            r"(?:full )?(?=year|month|week|day|hour|point)",
             r"\1 1 ",
         ),
         (r"\b(?:twice|double)(?= (?:as|the|that|more|higher)\b)|\bdoubled\b", "2 times"),
@@ -156,7 +158,8 @@ QUANTITY = (
     rf"(?:(?P<before>(?:(?<!\w)|(?=\W))(?:{_either(_BEFORE)})) ?(?:a |the (?=age))?(?:ages? (?:of )?)?)?"
     rf"(?P<between>between (?:the ages of )?)?(?P<fraction>≈)?(?<![\w.])(?P<value>{_SIGNED})"
     rf"(?:(?: ?{UNIT})?(?(between) ?(?:and|to|-) ?|(?: ?- ?| to | through ))(?P<upper>{_SIGNED})"
-    rf"|(?: ?/ ?|(?: patients| participants| subjects)? (?:out )?of (?:the |all )?)(?P<out_of>\d{{1,9}})(?![\d.]*%|\.\d)"
+    rf"|(?: ?/ ?|(?: patients| participants| subjects)? (?:out )?of (?:the |all )?)"
+    rf"(?P<out_of>\d{{1,9}})(?![\d.]*%|\.\d)"
     rf"| in (?:every )?(?P<in_every>(?:[2-9]|10|20|25|50|100|1000))\b(?! ?{UNIT}))?"
     rf"(?: ?x ?10 ?[\^e*]?(?P<power>\d{{1,2}}))?"
     rf"(?:[ -]?(?P<unit>{UNIT})|(?![\w]))(?P<age>[ -]olds?\b| of age\b)?"

@@ -40,7 +40,7 @@ class Reference:
 
 
 def references(tokens: Tokens) -> Iterator[Reference]:
-    tokens = _with_ranges(tokens)
+    """`tokens` are those of `with_ranges`."""
     numbers = [
         (place, token.quantity)
         for place, token in enumerate(tokens)
@@ -84,7 +84,7 @@ def _is_age(before: Tokens, number: Token, after: Tokens, variable: str) -> bool
     return follows_person and is_placed
 
 
-def _with_ranges(tokens: Tokens) -> Tokens:
+def with_ranges(tokens: Tokens) -> Tokens:
     """Joins "0, 1 or 2" and "at least 18 and under 65" into ranges."""
     joined = list(tokens[:1])
     for token in tokens[1:]:

@@ -8,7 +8,7 @@ from typing import Literal
 from mgnet_ctr.arithmetic.figures import shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import Quantity, normalise, with_unit, written
-from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, names_in, says, tokenise
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, names_in, says, text_of, tokenise
 from mgnet_ctr.arithmetic.units import TIME_UNITS
 from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.trials.trial import INTERVENTION, Line, Trial
@@ -19,11 +19,13 @@ _PERIODS |= {"evening": "day", "h": "hour", "d": "day", "w": "week", "m": "month
 _ABBREVIATIONS = {"qd": 1, "od": 1, "bid": 1 / 2, "bd": 1 / 2, "tid": 1 / 3, "qid": 1 / 4, "qod": 2, "qw": 7, "eow": 14}
 _PERIOD = "hour|day|week|month|night|morning|evening"
 _FREQUENCY = re.compile(
-    rf"\b(?:(?:(?P<times>once|twice|[1-9] times)[ -](?:an? |per |each |every (?!\d|other))?|(?:each|every|per) |(?<!\bfor )a )"
+    rf"\b(?:(?:(?P<times>once|twice|[1-9] times)[ -](?:an? |per |each |every (?!\d|other))?"
+    r"|(?:each|every|per) |(?<!\bfor )a )"
     rf"(?P<period>{_PERIOD}|daily|weekly|monthly)\b(?! (?:before|after|later|of)| \d)"
     r"|(?<!bi-)(?P<adverb>daily|nightly|weekly|monthly)\b"
     rf"|(?:once )?every (?P<every>\d{{1,3}}|other|second)[ -](?P<unit>{_PERIOD})s?\b"
-    rf"|(?P<apart>\d{{1,3}}) (?P<apart_unit>{_PERIOD})s? apart|q ?(?P<q>\d{{1,2}}) ?(?P<q_unit>[hdwm])(?:eeks?|ours?)?\b"
+    rf"|(?P<apart>\d{{1,3}}) (?P<apart_unit>{_PERIOD})s? apart"
+    rf"|q ?(?P<q>\d{{1,2}}) ?(?P<q_unit>[hdwm])(?:eeks?|ours?)?\b"
     rf"|(?P<short>{'|'.join(_ABBREVIATIONS)})\b)"
 )
 _OTHER_NAMES = re.compile(r"^[^:]*: ([^:]*?) \(also called ([^)]*)\)")
@@ -33,8 +35,9 @@ _DRUG_ENDINGS = re.compile(
     r"|stane|olimus|trexate|uracil|bulin|relbine|pilone|dronate|relin|sone|mycin|cillin|pril|sartan|olol|formin))\b"
 )
 FORMS = concepts(
-    """tablet capsule pill injection injected infusion infused solution oral intravenous iv subcutaneous intramuscular im po
-    topical cream gel patch spray inhaled inhalation matching plus alone daily once twice weekly hydrochloride sodium"""
+    """tablet capsule pill injection injected infusion infused solution oral intravenous iv subcutaneous intramuscular
+    im po topical cream gel patch spray inhaled inhalation matching plus alone daily once twice weekly
+    hydrochloride sodium"""
 )
 """Words in an intervention's name that do not say which drug it is."""
 _NOT_DRUGS = FORMS | concepts("high low standard care control phase period week day month cycle single arm")
@@ -164,9 +167,8 @@ class DosingIndex:
         self.drugs: dict[str, str] = {}
         """Each word that names a drug, with the drug's own name."""
         names = [name for arm in trial.tables.arms for name in arm.interventions if not trial.is_extract]
-        for name in sorted(
-            {part for name in names for part in re.split(r"\+| and | plus |/(?=[A-Za-z]{4})", name)}, key=len
-        ):
+        parts = {part for name in names for part in re.split(r"\+| and | plus |/(?=[A-Za-z]{4})", name)}
+        for name in sorted(parts, key=lambda part: (len(part), part)):
             self._learn(name)
         for line in lines:
             if found := _OTHER_NAMES.match(line.text):
@@ -183,7 +185,7 @@ class DosingIndex:
         tokens = [token for token in tokens if token.key == "placebo"] or tokens
         known = known or self.named(tuple(tokens))
         if tokens and len(known) < 2:
-            own = min(known, default=shorten(" ".join(token.text for token in tokens), 2))
+            own = min(known, default=shorten(text_of(tokens), 2))
             self.drugs = dict.fromkeys((token.key for token in tokens), own) | self.drugs
 
     def named(self, tokens: Tokens) -> frozenset[str]:

@@ -98,10 +98,15 @@ _MEASURES = (
     (rf"\binflammation of the ({'|'.join(_INFLAMMATIONS)})\b", lambda found: _INFLAMMATIONS[found[1]]),
     (
         r"\b(?:(?:abnormally )?low (?:numbers?|levels?|counts?) of|deficiency of|shortage of) "
-        r"(platelet|neutrophil|lymphocyte|white blood cell|red blood cell|potassium|sodium|calcium)s?(?: in the blood)?",
+        r"(platelet|neutrophil|lymphocyte|white blood cell|red blood cell|potassium|sodium|calcium)s?"
+        r"(?: in the blood)?",
         lambda found: f"low {found[1]}{' count' * found[1].endswith('cell')}",
     ),
     (r"\b(hemoglobin|haemoglobin|platelet|neutrophil) levels\b", r"\1"),
+    (r"\blost to follow[ -]?up\b", "losttofollowup"),
+    (r"\b(?:treated|medication|treatment|therapy) for (?=[a-z])(?!up to|about|at least|more|less|the|an? )", "remedy "),
+    (r"\b(same|equal|similar)(?: in)? size\b", r"\1 enrolled"),
+    (r"\bas (?:high|great|large|big)\b", "as much"),
     (r"\bvein thromb", "venous thromb"),
     (r"\bhalved\b", "decreased 50%"),
 )

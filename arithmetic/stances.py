@@ -27,11 +27,12 @@ _OF_ENTRY = re.compile(
     r"\b(?:(?:in)?eligib(?!le (?:patients|participants))|exclu[ds](?!ively|ed (?:0|1)\b)|inclusion|criteri(?:on|a\.?$)"
     r"|(?:dis)?qualif|candidates?|requirement|age (?:limit|range)|(?:minimum|maximum) age|barred|acceptable|allowed"
     rf"|(?:for|bar|from) (?:entry|enrol)|(?:old|young|high|low) enough|open to|had to|must|{_RULED_OUT}|{_TOO}"
-    rf"|{_MEETS}|{_MAY}{_ENTER}|accept(?:s|ed)\b|required (?:an? |to have|to be)"
+    rf"|{_MEETS}|{_MAY}{_ENTER}|accept(?:s|ed)\b|(?:required|needed) (?:an? |to have|to be)"
     r"|(?:trial|study) (?:only )?(?:enrolled|recruited|included) (?:[a-z]+ ){1,4}(?:aged|older|younger|over|under))"
 )
 _ONE_RULE = re.compile(
-    rf"the (?!(?:\S+ )?(?:entry|inclusion|eligibility|trial|study|enrol+ment|screening)\S* criteria)(?:\S+ ){{1,4}}{_RULE}"
+    rf"the (?!(?:\S+ )?(?:entry|inclusion|eligibility|trial|study|enrol+ment|screening)\S* criteria)"
+    rf"(?:\S+ ){{1,4}}{_RULE}"
 )
 _AGE_RULE = re.compile(r"age (?:limit|range|criteri|require|window)|(?:old|young) enough|too (?:old|young)|\w age\W*$")
 

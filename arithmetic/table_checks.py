@@ -9,7 +9,7 @@ from mgnet_ctr.arithmetic.event_checks import every_event
 from mgnet_ctr.arithmetic.event_linking import UNLISTED, EventIndex
 from mgnet_ctr.arithmetic.facts import facts_of
 from mgnet_ctr.arithmetic.figures import Figure, Finding, agreed, all_of, judged
-from mgnet_ctr.arithmetic.lexicon import Kind
+from mgnet_ctr.arithmetic.lexicon import MOVES, Kind
 from mgnet_ctr.arithmetic.linking import Link, Reading, links_of, reading_of, readings_of
 from mgnet_ctr.arithmetic.quantities import Quantity
 from mgnet_ctr.arithmetic.tokens import is_time, of_kind, says
@@ -46,9 +46,11 @@ def settle(attempts: Sequence[Attempt], query: Query, is_exact: bool) -> Finding
     if shown.is_final and all(link.match.unexplained <= {UNLISTED} for link in shown.links):
         doubts = False
     finding = facts_of(shown.links, query)
-    # A time point that the row lacks makes it another measure.
+    # A time point or a change that the row lacks makes it another measure.
     is_timely = not any(
-        is_time(token) and token.key in link.match.unexplained for link in shown.links for token in link.words
+        (is_time(token) or token.key in MOVES) and token.key in link.match.unexplained
+        for link in shown.links
+        for token in link.words
     )
     work = judged(shown.work, holds) if finding.facts and len(finding.unchecked) < 3 and is_timely else ""
     return replace(finding, holds=None if doubts else holds, work=work)
@@ -136,6 +138,9 @@ def _attempt(claim: Value, reading: Reading) -> Attempt:
     is_denial = claim.is_negated or claim.quantities[0] == Quantity(0)
     is_choice = bool(of_kind(tokens, Kind.OR) or says(tokens, "either")) and not is_denial
     holds = agreed(results) if is_choice else all_of(results)
+    is_of_both = len(reading.links[0].match.series) > 1 and not (claim.is_respective or says(tokens, "each"))
+    if holds is False and is_of_both and claim.quantities[0].is_exact and not reading.links[0].table.arms.is_extract:
+        holds = None  # No table says how many had both events.
     work = steps[results.index(False)] if False in results else " and ".join(dict.fromkeys(steps[:2]))
     is_telling = not reading.is_partial and all(not q.hedge and q.value >= 10 * q.step for q in claim.quantities)
     return Attempt(holds, reading.links, reading.is_fallback, work, is_telling, is_refuted and holds is False)

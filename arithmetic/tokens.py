@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
@@ -164,6 +165,10 @@ def of_kind(tokens: Iterable[Token], *kinds: Kind) -> Tokens:
     return tuple(token for token in tokens if token.kind in kinds)
 
 
+def text_of(tokens: Iterable[Token]) -> str:
+    return " ".join(token.text for token in tokens)
+
+
 def says(tokens: Iterable[Token], *words: str) -> bool:
     return any(token.text in words for token in tokens)
 
@@ -171,4 +176,4 @@ def says(tokens: Iterable[Token], *words: str) -> bool:
 def split_at(tokens: Tokens, *kinds: Kind) -> list[Tokens]:
     """The runs between tokens of those kinds, without empty ones."""
     cuts = [-1, *(place for place, token in enumerate(tokens) if token.kind in kinds), len(tokens)]
-    return [tokens[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False) if end > start + 1]
+    return [tokens[start + 1 : end] for start, end in pairwise(cuts) if end > start + 1]

@@ -9,9 +9,10 @@ from mgnet_ctr.arithmetic.lexicon import FALLS, IMPROVES, PEOPLE, RISES, Kind
 from mgnet_ctr.arithmetic.linking import Cell
 from mgnet_ctr.arithmetic.outcome_rows import states_falls
 from mgnet_ctr.arithmetic.quantities import Quantity
-from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, text_of
 from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIME_UNITS, TIMES
 
+_OF_SIZE = re.compile(r"\b(?:(?:great|larg|bigg|small)e(?:r|st)|more|less|most)\b")
 _GOOD = r"surviv|\b(?:os|pfs|dfs|orr|pcr|cbr)\b|respon|benefit|remission|\bcure|success|free\b|control\b"
 _CAPACITY = r"\bf(?:ev1|vc)\b|walk\w* (?:test )?distance|distance walked|ejection fraction|bone mineral density"
 _BAD = r"adverse|toxicit|death|died|mortality|progressi|recurren|relapse|\bpain|hospitali|exacerbat|failure|infection"
@@ -28,6 +29,15 @@ def as_worded(cell: Cell, words: Tokens) -> Figure:
     return figure
 
 
+def by_size(cell: Cell, words: Tokens, tokens: Tokens) -> Figure:
+    """Of two negative changes, the "greater" is the one further from zero."""
+    figure = as_worded(cell, words)
+    falls = all((other.value or 0) < 0 for other in cell.series.figures.values())
+    if figure is cell.figure and falls and _OF_SIZE.search(text_of(tokens)):
+        return replace(figure, value=-(figure.value or 0))
+    return figure
+
+
 def is_directed(series: Series, words: Tokens) -> bool:
     """Whether the words say which way a change went."""
     return series.is_change and bool(names_in(words) & FALLS) != bool(names_in(words) & RISES)
@@ -35,7 +45,7 @@ def is_directed(series: Series, words: Tokens) -> bool:
 
 def more_is_better(series: Series) -> bool | None:
     if series.outcome is None:
-        return False
+        return None
     name = f"{series.outcome.title} {series.row}".lower()
     is_good, is_bad = re.search(_GOOD, name), re.search(_BAD, re.sub(r"\w+[ -]free", "", name))
     if re.search(_CAPACITY, name) and not is_bad:
