@@ -28,7 +28,9 @@ def fastest_precision(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
     abilities = torch.cpu.get_capabilities() if device.type == "cpu" and torch.backends.mkldnn.is_available() else {}
-    return torch.bfloat16 if abilities.get("amx_bf16") else torch.int8 if abilities.get("avx2") else torch.float32
+    if abilities.get("amx_bf16") or abilities.get("avx512_bf16"):
+        return torch.bfloat16
+    return torch.int8 if abilities.get("avx2") else torch.float32
 
 
 def cached_folder(name: str, revision: str | None) -> Path | None:
