@@ -71,6 +71,9 @@ def _implied_sides(claim: Comparison, query: Query) -> Iterator[tuple[Reading, R
         present = [group for group in link.table.arms.places if group in link.match.series[0].figures]
         named = list(link.mentions) if len(link.mentions) > 1 else [(g,) for g in (*link.mentions, present)[0]]
         if is_directed and len(link.mentions) == 1 and query.secondary is None:
+            if claim.margin and len(named) == 1 and (own := reading_of(link, named)):
+                yield from _against_the_rest(own, own)  # A margin is over one other arm, not over all at once.
+                continue
             sides = [named, [(group,) for group in present if (group,) not in named]]
         elif is_directed and not link.mentions and query.secondary is not None:
             yield from _against_the_other_trial(claim, link, query)

@@ -33,7 +33,7 @@ def read_claims(clauses: Sequence[Clause]) -> list[Claim]:
     sides: list[Clause] = []
     for clause in clauses:
         is_bare = not names_in(clause.tokens) and not of_kind(clause.tokens, Kind.COHORT, Kind.TRIAL, Kind.TOTAL)
-        found = list(_claims(clause))
+        found = list(_claims(clause)) or [Unparsed(clause)]
         if is_bare and sides and isinstance(found[0], Value):  # "... than on placebo (12% vs 5%)"
             found = [replace(found[0], subject=sides.pop(0))]
         elif is_bare and of_kind(clause.tokens[:2], Kind.THAN) and isinstance(found[0], Value):

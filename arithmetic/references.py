@@ -56,7 +56,7 @@ def references(tokens: Tokens) -> Iterator[Reference]:
         words = names_in(before + after)
         if quantity.unit in ("", *TIME_UNITS) and _is_age(before, tokens[place], after, variable):
             variable, quantity = AGE, replace(quantity, unit=quantity.unit or "year")
-        elif last and not variable and not names_in(earlier) and quantity.unit == last.quantity.unit:
+        elif last and not variable and names_in(earlier) <= _PERSONS and quantity.unit == last.quantity.unit:
             variable, words = last.variable, words | last.words  # The 36 of "over 18 but not above 36".
         if says(after[:1], "ago", "earlier", "previously") and not variable:
             words |= names_in(earlier)

@@ -24,8 +24,9 @@ _STANCES: dict[Stance, str] = {
 _DENIED: dict[Stance, Stance] = {"excluded": "meets", "meets": "excluded", "admitted": "excluded"}
 _DENIAL = re.compile(rf"\bnot (?:\w+ ){{0,2}}(?:{'|'.join(_STANCES.values())}|{_ENTER})|\bcannot (?:\w+ )?{_ENTER}")
 _OF_ENTRY = re.compile(
-    r"\b(?:(?:in)?eligib(?!le (?:patients|participants))|exclu[ds](?!ively|ed (?:0|1)\b)|inclusion|criteri(?:on|a\.?$)"
-    r"|(?:dis)?qualif|candidates?|requirement|age (?:limit|range)|(?:minimum|maximum) age|barred|acceptable|allowed"
+    r"\b(?:(?:in)?eligib(?!le (?:patients|participants))|exclu[ds](?!ively|e[ds] (?:0|1)\b)|inclusion"
+    r"|criteri(?:on|a\.?$)|(?:dis)?qualif|candidates?|requirement|age (?:limit|range)|(?:minimum|maximum) age"
+    r"|barred|acceptable|allowed"
     rf"|(?:for|bar|from) (?:entry|enrol)|(?:old|young|high|low) enough|open to|had to|must|{_RULED_OUT}|{_TOO}"
     rf"|{_MEETS}|{_MAY}{_ENTER}|accept(?:s|ed)\b|(?:required|needed) (?:an? |to have|to be)"
     r"|(?:trial|study) (?:only )?(?:enrolled|recruited|included) (?:[a-z]+ ){1,4}(?:aged|older|younger|over|under))"

@@ -75,6 +75,8 @@ def check_value(claim: Value, query: Query) -> Finding:
         return rows_only(claim.subject, query, needs_group=is_positive)
     is_exact = all(quantity.is_exact for quantity in claim.quantities) and not claim.is_negated
     attempt = _exclusive if claim.is_exclusive else _attempt
+    if claim.is_respective:
+        readings = [reading for reading in readings if len(reading.cells) == len(claim.quantities)] or readings
     attempts = [attempt(claim, reading) for reading in readings]
     if is_exact and of_kind(tokens, Kind.OR, Kind.TOTAL) and len(readings[0].links) == 1:
         attempts += [_attempt(claim, summed) for summed in _summed(readings[0])]
