@@ -46,6 +46,11 @@ def _title_keys(text: str) -> frozenset[str]:
     return frozenset(token.key for token in tokenise(text) if token.kind in (Kind.NAME, Kind.NUMBER, Kind.COHORT))
 
 
+def _is_the_trial(after_name: Tokens) -> bool:
+    """In "the Drugx trial", unlike "the Drugx study arm", the drug names no group."""
+    return says(after_name[:1], "trial", "study") and not any(token.key == "arm" for token in after_name[1:])
+
+
 def narrowed(mentions: Sequence[Mention], others: Sequence[Mention]) -> tuple[Mention, ...]:
     """Names that overlap speak of the groups that both fit: "on placebo in the first period"."""
     results = []
@@ -150,7 +155,7 @@ class ArmIndex:
             end, mention = self._longest_name(tokens, start, measure_keys)
             if mention is None:
                 rest.append(tokens[start])
-            else:
+            elif not _is_the_trial(tokens[end : end + 2]):
                 mentions.append(mention)
             start = end
         if numbered := [self._numbered(token) for token in tokens if token.kind is Kind.COHORT]:

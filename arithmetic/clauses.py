@@ -79,6 +79,12 @@ def _may_begin(chunk: Tokens, rest: Tokens) -> bool:
     return token.kind is Kind.BRACKET or (token.kind is Kind.COMMA and not counts_kinds)
 
 
+def picks_a_subgroup(chunk: Tokens) -> bool:
+    """The words "Among patients over 75" claim nothing about age."""
+    is_bounded = any(token.quantity and token.quantity.relation != "=" for token in of_kind(chunk, Kind.NUMBER))
+    return says(chunk[:1], "among", "amongst", "in", "for") and is_bounded and not _has_verb(chunk)
+
+
 def _runs(tokens: Tokens) -> list[Tokens]:
     """Joins the chunks that claim nothing, such as the items of a list, to the claim that they belong to."""
     if says(tokens, "respectively"):
@@ -92,7 +98,7 @@ def _runs(tokens: Tokens) -> list[Tokens]:
         last = runs[-1] if runs else ()
         has_verb = says(chunk, *VERBS) and _has_verb(last) and chunk[0].kind is Kind.AND
         completes = of_kind(chunk[:2], Kind.THAN) and of_kind(last, *COMPARATIVES) and not of_kind(last, Kind.THAN)
-        if (of_kind(chunk, *PREDICATES) or has_verb) and not completes:
+        if (of_kind(chunk, *PREDICATES) or has_verb) and not completes and not picks_a_subgroup(chunk):
             runs.append(opening + chunk)
             opening = ()
         elif runs and not opening and not (chunk[0].kind is Kind.AND and last[-1].kind is Kind.COMMA):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mgnet_ctr.arithmetic.claims import SOME, Claim, Comparison, Extreme, Statistic, Unparsed, Value
-from mgnet_ctr.arithmetic.clauses import Clause
+from mgnet_ctr.arithmetic.clauses import Clause, picks_a_subgroup
 from mgnet_ctr.arithmetic.lexicon import (
     CHANGE,
     COMPARATIVES,
@@ -18,7 +18,7 @@ from mgnet_ctr.arithmetic.lexicon import (
     Kind,
 )
 from mgnet_ctr.arithmetic.quantities import Quantity
-from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind, says, text_of
+from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind, says, split_at, text_of
 from mgnet_ctr.arithmetic.units import PERCENT, TIMES
 
 _SPANNING = "includ|contain|cross|span|overlap|straddl|exclud"
@@ -52,7 +52,8 @@ def _quantities(tokens: Sequence[Token]) -> tuple[Quantity, ...]:
 def _claims(clause: Clause) -> Iterator[Claim]:
     clause = replace(clause, tokens=_with_effect(clause.tokens))
     tokens = clause.tokens
-    if of_kind(tokens, Kind.INTERVAL) and says(tokens, "limit", "bound", "end"):
+    is_of_subgroup = any(map(picks_a_subgroup, split_at(tokens, Kind.COMMA)[:-1][:1]))
+    if is_of_subgroup or (of_kind(tokens, Kind.INTERVAL) and says(tokens, "limit", "bound", "end")):
         yield Unparsed(clause)
     elif of_kind(tokens, *STATISTICS):
         yield from _statistics(clause)

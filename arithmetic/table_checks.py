@@ -131,6 +131,8 @@ def _attempt(claim: Value, reading: Reading) -> Attempt:
             is_refuted |= results[-1] is False and not cell.series.is_guess
             if is_signed and quantity == SOME:
                 steps.append(f"{cell.figure.amount} is {'a fall' if (cell.figure.value or 0) < 0 else 'no fall'}")
+            elif figure and not quantity.unit and figure.count is not None and counts_people(tokens):
+                steps.append(f"{replace(figure, is_counted=True).amount} {quantity.predicate(bool(fit))}")
             else:
                 steps.append(f"{figure.amount} {quantity.predicate(bool(fit))}" if figure else "")
         for size in of_kind(tokens, Kind.SIZE):

@@ -76,6 +76,8 @@ def fits(quantity: Quantity, figure: Figure, counts_people: bool, is_signed: boo
     if quantity.out_of is not None:
         return _fits_fraction(quantity, quantity.out_of, figure)
     if quantity.unit in ("", TIMES) and figure.count is not None:
+        if figure.size and quantity.value > figure.size and quantity.relation == "=" and not counts_people:
+            return None  # More than the whole group, so a number of something else.
         if quantity.step == 1 and (figure.is_counted or counts_people):
             return quantity.admits(figure.count)
         if 0 < quantity.value < 1 and figure.value is not None:

@@ -36,6 +36,7 @@ The 95% confidence interval for the overall survival hazard ratio [includes|excl
 The 95% CI for median PFS with fictumab was [12.1|10.1] to 16.8 months.
 The p-value for overall survival was [above|below] 0.05.
 The trial enrolled [400|450] participants.
+The fictumab trial included [400|450] patients.
 The placebo arm had [200|210] participants.
 [Eighteen|Eight] fictumab patients discontinued because of adverse events.
 [Nine|Twelve] participants were lost to follow-up.
@@ -64,6 +65,8 @@ The primary trial and the secondary trial recorded [1|2] of the same adverse eve
 [6|2] patients in cohort [1|2] of the secondary trial had nausea.
 """
 NOT_ADDRESSED = """
+In patients over 65, nausea affected 31% on fictumab.
+Nausea was treated with 500 units on fictumab.
 Median PFS was 14.2 months in patients over 65.
 Mean PFS was 16 months with fictumab.
 Five-year survival was 30% with fictumab.
