@@ -8,7 +8,7 @@ from mgnet_ctr.arithmetic.event_linking import EventIndex
 from mgnet_ctr.arithmetic.facts import facts_of
 from mgnet_ctr.arithmetic.figures import Finding, Match, Series, all_of, judged, pooled
 from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.linking import Link, Reading, links_of, reading_of, spread_of
+from mgnet_ctr.arithmetic.linking import Cell, Link, Reading, links_of, reading_of, spread_of
 from mgnet_ctr.arithmetic.quantities import written
 from mgnet_ctr.arithmetic.tokens import of_kind, says, text_of
 from mgnet_ctr.arithmetic.values import fits
@@ -28,7 +28,8 @@ def every_event(claim: Value, query: Query) -> list[Reading]:
     quantifies = re.search(rf"\b(?:all|each|every{'|no|none|any' * claim.is_negated}) {_EVENTS}", text)
     places = links_of(claim.subject, query) if quantifies and of_kind(tokens, Kind.NUMBER) else []
     is_by_group = spread_of(tokens) == "each" or any(token.key == "arm" for token in tokens)
-    cells, links = [], []
+    cells: list[Cell] = []
+    links = []
     for link in (found[0] for found in places):
         if not isinstance(link.table, EventIndex) or not link.table.is_general(link.words):
             return []
