@@ -30,7 +30,7 @@ class Calibration:
 
     def calculated(self, holds: bool) -> np.ndarray:
         doubt = 1 - self.calculation_accuracy
-        right, wrong = self.calculation_accuracy, 0.8 * doubt
+        right, wrong = self.calculation_accuracy, 0.95 * doubt  # A wrong calculation seldom hides a NotAddressed.
         return np.array([wrong, right, doubt - wrong] if holds else [right, wrong, doubt - wrong])
 
     def evidence(self, probabilities: np.ndarray) -> np.ndarray:

@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections import Counter
+from itertools import accumulate
 
 from mgnet_ctr.arithmetic.wording import concept_tokens
 from mgnet_ctr.modeling_mgnet.cases import Case
-from mgnet_ctr.trials.trial import SECTIONS
+from mgnet_ctr.trials.trial import RESULTS, SECTIONS
 
-LINE_FEATURE_COUNT = 27
+LINE_FEATURE_COUNT = 37
+LINES_THAT_NAME_AN_OUTCOME = 4
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _COHORT = re.compile(
@@ -34,8 +37,13 @@ def line_features(case: Case) -> list[list[float]]:
         best[key.trial] = max(best.get(key.trial, 1e-6), score)
         trial_words.setdefault(key.trial, set()).update(own)
 
+    holders = Counter(word for own in line_words for word in own & words)
+    blocks = list(accumulate(line.is_heading or line.index == 0 for line in lines))
+    best_of_block = dict(sorted(zip(blocks, case.word_scores, strict=True)))
+    ranks = {score: rank for rank, score in enumerate(sorted(set(case.word_scores), reverse=True), 1)}
+
     rows = []
-    for key, line, own, score in zip(case.lines, lines, line_words, case.word_scores, strict=True):
+    for key, line, own, score, block in zip(case.lines, lines, line_words, case.word_scores, blocks, strict=True):
         cohort = line.headings[-1][:8] if line.headings and line.headings[-1].startswith("Cohort ") else None
         section_length = len(case.query.trials[key.trial].sections[key.section].lines)
         row = [
@@ -63,6 +71,16 @@ def line_features(case: Case) -> list[list[float]]:
             key in calculated,
             bool(calculated),
             case.calculated_verdict is not None,
+            cohort is not None,
+            cohort is not None and case.query.secondary is not None,
+            cohort is not None and case.query.secondary is not None and line.section == RESULTS,
+            line.index < LINES_THAT_NAME_AN_OUTCOME,
+            line.text.lstrip().startswith("Total"),
+            bool(numbers),
+            bool(cohorts),
+            1 / ranks[score],
+            best_of_block[block] / best[key.trial],
+            math.log1p(sum(1 / holders[word] for word in own & words)),
         ]
         rows.append([float(value) for value in row])
     return rows

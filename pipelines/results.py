@@ -12,6 +12,9 @@ Result = dict[str, Any]
 
 MOST_LINES_OF_A_RECORD = 5
 """For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
+RUNNERS_UP = 3
+WORTH_A_LOOK = 0.02
+"""A record often says a thing twice, so a verdict also shows the few best lines that reach this score."""
 
 
 def verdict_fields(probabilities: np.ndarray, review_below: float) -> Result:
@@ -34,7 +37,7 @@ def to_result(judgement: Judgement, calibration: Calibration, binary: bool) -> R
             result["needs_review"] = True
         if case.calculation and case.calculated_verdict is not None:
             calculation = case.calculation.text
-    evidence = _evidence(judgement, is_addressed=result["label"] != NOT_ADDRESSED)
+    evidence = _evidence(judgement, may_be_addressed=result["label"] != NOT_ADDRESSED or result["needs_review"])
     return result | {"rectified": False, "calculation": calculation, "evidence": evidence}
 
 
@@ -42,19 +45,22 @@ def evidence_keys(result: Result) -> list[LineKey]:
     return [LineKey(line["trial"], line["section"], line["index"]) for line in result["evidence"]]
 
 
-def _chosen_lines(judgement: Judgement, is_addressed: bool) -> list[int]:
-    """Numbers of the case's lines, best first. A verdict always shows at least one."""
+def _chosen_lines(judgement: Judgement, may_be_addressed: bool) -> list[int]:
+    """Numbers of the case's lines, best first. Only a sure NotAddressed may show none."""
     case, scores = judgement.case, judgement.evidence
     if scores is None:
         return []
     ranked = np.argsort(-scores, kind="stable").tolist()
-    chosen = [number for place, number in enumerate(ranked) if scores[number] > 0.5 or (is_addressed and place == 0)]
-    return chosen if case.domain == "benchmark" else chosen[: MOST_LINES_OF_A_RECORD * len(case.query.trials)]
+    count = max(int((scores > 0.5).sum()), may_be_addressed)
+    if case.domain == "record":
+        runners_up = min(int((scores > WORTH_A_LOOK).sum()), RUNNERS_UP) if may_be_addressed else 0
+        count = min(max(count, runners_up), MOST_LINES_OF_A_RECORD * len(case.query.trials))
+    return ranked[:count]
 
 
-def _evidence(judgement: Judgement, is_addressed: bool) -> list[Result]:
+def _evidence(judgement: Judgement, may_be_addressed: bool) -> list[Result]:
     evidence = []
-    for number in _chosen_lines(judgement, is_addressed):
+    for number in _chosen_lines(judgement, may_be_addressed):
         assert judgement.evidence is not None
         key = judgement.case.lines[number]
         line = judgement.case.query.line(key)

@@ -13,7 +13,7 @@ from mgnet_ctr.modeling_mgnet.combination import TINY, Calibration, over_all_lab
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel, Judgement
 from mgnet_ctr.statements.query import LABELS, Example
 
-UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.96}
+UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95}
 """Aimed at on the held-out part. The promise is 0.90 on new data, and a fitted threshold flatters itself."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
 """Beta of the F-score that sets the evidence threshold. A reviewer minds a missing line more than a spare one."""
@@ -74,6 +74,16 @@ def _gold(judged: Judged) -> np.ndarray:
     return np.array([LABELS.index(example.label) for example, _ in judged], dtype=np.int64)
 
 
+def _has_all_labels(gold: np.ndarray) -> bool:
+    return bool((gold == len(LABELS) - 1).any())
+
+
+def _over_gold_labels(probabilities: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    """For data with two labels, the scores that `binary=True` gives."""
+    kept = probabilities[:, : None if _has_all_labels(gold) else 2]
+    return kept / kept.sum(axis=1, keepdims=True)
+
+
 def _votes(names: Sequence[str], judged: Judged) -> dict[str, np.ndarray]:
     return {name: np.array([over_all_labels(each.opinions[name].labels) for _, each in judged]) for name in names}
 
@@ -106,23 +116,24 @@ def _fit_verdicts(calibration: Calibration, judged: Judged, weights: dict[str, f
         return calibration
     probabilities, gold = soft_vote(_votes(list(weights), by_model), weights), _gold(by_model)
     # Data without NotAddressed says nothing on how likely that label is, and must not switch it off.
-    has_all_labels = bool((gold == len(LABELS) - 1).any())
+    has_all_labels = _has_all_labels(gold)
 
     def candidate(values: np.ndarray) -> Calibration:
         offsets = (0.0, float(values[1]), float(values[2]) if has_all_labels else calibration.offsets[2])
         return replace(calibration, scale=float(np.exp(values[0])), offsets=offsets)
 
     def loss(values: np.ndarray) -> float:
-        scores = candidate(values).verdicts(probabilities)[:, : None if has_all_labels else 2]
-        return _surprise(scores / scores.sum(axis=1, keepdims=True), gold) + PRIOR_STRENGTH * values @ values
+        scores = _over_gold_labels(candidate(values).verdicts(probabilities), gold)
+        return _surprise(scores, gold) + PRIOR_STRENGTH * values @ values
 
     return candidate(minimize(loss, np.zeros(3)).x)
 
 
 def _fit_review(judged: Judged, accuracy: float) -> float:
     """The lowest score from which verdicts are right often enough, both as measured and as their scores promise."""
-    probabilities = np.array([judgement.verdict for _, judgement in judged])
-    scores, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == _gold(judged)
+    gold = _gold(judged)
+    probabilities = _over_gold_labels(np.array([judgement.verdict for _, judgement in judged]), gold)
+    scores, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == gold
     for threshold in np.arange(0.7, 1.0, 0.01).round(2):
         kept = scores >= threshold
         if kept.any() and min(right[kept].mean(), scores[kept].mean()) >= accuracy:

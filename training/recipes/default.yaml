@@ -18,11 +18,12 @@ members:
       uses_line_features: true
       lora_rank: 32
       frozen_layers: 3
+      allows_low_precision: true
     loss: {evidence: 1.0}
     data: {written: true, generated: {records: 200}, reworded: 0.1}
     training: &training
-      learning_rate: 5.0e-4
-      head_learning_rate: 2.0e-3
+      learning_rate: 3.0e-4 # At 1e-3 it finds fewer of the right lines in whole records.
+      head_learning_rate: 3.0e-3
       weight_decay: 0.01
       per_device_train_batch_size: 8
       num_train_epochs: 2
@@ -38,12 +39,9 @@ members:
       <<: *evidence-model
       sentence_encoder: transformer
       sentence_layers: 2
-      token_encoder: bilstm
-      head_size: 96
     training:
       <<: *training
       head_learning_rate: 1.0e-3
-      num_train_epochs: 1
   verdict:
     backbone: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
     revision: b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
@@ -62,7 +60,6 @@ members:
     data: {written: true, generated: {extracts: 600, records: 200}, reworded: 0.12, calculated: 0.2}
     training:
       <<: *training
-      learning_rate: 3.0e-4
       head_learning_rate: 5.0e-5
       save_steps: 20
       logging_steps: 20
