@@ -124,7 +124,7 @@ central nervous system: cns
 increased: elevated, raised, elevation
 decreased: reduced, reduction
 pregnancy: pregnant
-breastfeeding: lactating, lactation, breast feeding
+breastfeeding: lactating, lactation, breast feeding, nursing mother, nursing a baby
 female: woman, women, girl
 male: man, men, boy
 child: children

@@ -23,11 +23,15 @@ def _share(part: set[str], whole: set[str]) -> float:
     return len(part & whole) / max(1, len(whole))
 
 
+def cohorts_named(statement: str) -> set[str]:
+    return {"Cohort 1" if "".join(found).lower() in _FIRST else "Cohort 2" for found in _COHORT.findall(statement)}
+
+
 def line_features(case: Case) -> list[list[float]]:
     statement = case.query.statement
     words = set(concept_tokens(statement))
     numbers = set(_NUMBER.findall(_COHORT.sub("", statement)))
-    cohorts = {"Cohort 1" if "".join(found).lower() in _FIRST else "Cohort 2" for found in _COHORT.findall(statement)}
+    cohorts = cohorts_named(statement)
     calculated = set(case.calculation.lines) if case.calculation else set()
     lines = [case.query.line(key) for key in case.lines]
     line_words = [set(concept_tokens(line.text)) for line in lines]

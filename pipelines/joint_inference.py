@@ -9,6 +9,7 @@ import numpy as np
 from mgnet_ctr.arithmetic.wording import concept_tokens
 from mgnet_ctr.modeling_mgnet.cases import Case, domain_of, prepare_case
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
+from mgnet_ctr.modeling_mgnet.line_features import cohorts_named
 from mgnet_ctr.modeling_mgnet.line_search import WordIndex
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.modeling_mgnet.modeling_joint import RELATIONS
@@ -107,7 +108,9 @@ def _near_pairs(queries: list[Query], results: list[Result]) -> list[Pair]:
         for other in np.argsort(-scores, kind="stable")[:NEIGHBOURS].tolist():
             if scores[other] > 0 and _could_conflict(results[number], results[other]):
                 pairs.add((min(number, other), max(number, other)))
-    return sorted(pairs)
+    return sorted(
+        pair for pair in pairs if not _name_different_things([queries[n] for n in pair], [results[n] for n in pair])
+    )
 
 
 def _could_conflict(first: Result, second: Result) -> bool:
@@ -115,6 +118,23 @@ def _could_conflict(first: Result, second: Result) -> bool:
     lines, other_lines = set(evidence_keys(first)), set(evidence_keys(second))
     is_apart = bool(lines and other_lines) and lines.isdisjoint(other_lines)
     return not is_apart and (first["label"] != second["label"] or first["label"] == ENTAILMENT)
+
+
+def _name_different_things(queries: list[Query], results: list[Result]) -> bool:
+    """Whether each names a cohort, or has a word of some line, that is not the other's: "3 had nausea", "3 had rash".
+
+    NLI4CT often makes a false statement by swapping a name, so the joint network takes such pairs to be exclusive.
+    """
+    cohorts, other_cohorts = (cohorts_named(query.statement) for query in queries)
+    if cohorts and other_cohorts and cohorts.isdisjoint(other_cohorts):
+        return True
+    first, second = ({word for word in concept_tokens(query.statement) if not word[0].isdigit()} for query in queries)
+    texts = {f"{line['context']} {line['text']}" for result in results for line in result["evidence"]}
+    holding = {
+        (not words.isdisjoint(first - second), not words.isdisjoint(second - first))
+        for words in (set(concept_tokens(text)) for text in texts)
+    }
+    return holding >= {(True, False), (False, True)}
 
 
 def ask_relations(

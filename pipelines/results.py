@@ -14,7 +14,7 @@ MOST_LINES_OF_A_RECORD = 5
 """For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
 RUNNERS_UP = 3
 WORTH_A_LOOK = 0.1
-"""A record often says a thing twice, so a verdict also shows the few best lines that reach this share of the top score."""
+"""A record often says a thing twice, so the few best lines are also shown if they reach this share of the top score."""
 
 
 def verdict_fields(probabilities: np.ndarray, review_below: float) -> Result:
@@ -53,7 +53,8 @@ def _chosen_lines(judgement: Judgement, may_be_addressed: bool) -> list[int]:
     ranked = np.argsort(-scores, kind="stable").tolist()
     count = max(int((scores > 0.5).sum()), may_be_addressed)
     if case.domain == "record":
-        runners_up = min(int((scores > WORTH_A_LOOK * scores.max(initial=0)).sum()), RUNNERS_UP) if may_be_addressed else 0
+        near_the_top = int((scores > WORTH_A_LOOK * scores.max(initial=0)).sum())
+        runners_up = min(near_the_top, RUNNERS_UP) if may_be_addressed else 0
         count = min(max(count, runners_up), MOST_LINES_OF_A_RECORD * len(case.query.trials))
     return ranked[:count]
 

@@ -55,13 +55,37 @@ def test_equation_24_lets_the_higher_of_an_opposed_pair_win():
     assert rectify_as_paper(before, [(0, 1)]) == pytest.approx(np.array([[0.35, 0.65]] * 2))
 
 
+def result_of(belief, lines=()):
+    evidence = [{"trial": "primary", "section": line.section, "context": line.context} for line in lines]
+    evidence = [place | {"index": line.index, "text": line.text} for place, line in zip(evidence, lines, strict=True)]
+    verdict = verdict_fields(np.array([1 - belief, belief]), 0.9)
+    return verdict | {"calculation": None, "rectified": False, "evidence": evidence}
+
+
+@pytest.mark.parametrize(
+    ("other", "label"),
+    [
+        ("4 patients in cohort 1 had nausea.", "Contradiction"),
+        ("3 patients in cohort 1 had sepsis.", "Entailment"),
+        ("4 patients in cohort 2 had nausea.", "Entailment"),
+    ],
+)
+def test_other_rows_and_cohorts_are_left_alone_whatever_the_joint_network_says(fictional_examples, other, label):
+    trial = fictional_examples[0].query.primary
+    queries = [Query(text, trial, section="Adverse Events") for text in ("3 patients in cohort 1 had nausea.", other)]
+    results = [result_of(belief, trial.sections["Adverse Events"].lines) for belief in (0.9, 0.8)]
+    after = rectify_results(EnsembleConfig(), queries, results, "logic", lambda pairs: [np.eye(3)[1]] * len(pairs))
+    assert [each["label"] for each in after] == ["Entailment", label]
+
+
+@pytest.mark.filterwarnings("ignore:Generating overly large repr")
 @seeded
 @given(order=st.permutations(range(12)))
 def test_results_do_not_depend_on_order_and_few_pairs_are_compared(fictional_examples, order):
     trial = fictional_examples[0].query.primary
     queries = [Query(f"{count + 1} patients had nausea.", trial) for count in order]
     beliefs = [0.6 + count / 100 for count in order]
-    results = [verdict_fields(np.array([1 - p, p]), 0.9) | {"calculation": None, "rectified": False} for p in beliefs]
+    results = list(map(result_of, beliefs))
 
     def all_exclusive(pairs):
         assert len(pairs) <= NEIGHBOURS * len(queries)

@@ -43,20 +43,8 @@ def test_a_killed_run_ends_with_the_weights_of_one_left_alone(command_line, tmp_
 
 
 def test_training_learns_the_evidence(command_line, fictional_examples, tmp_path):
-    train(
-        command_line(
-            "m-512-bi-max",
-            tmp_path,
-            "--max_steps",
-            80,
-            "--warmup_steps",
-            0,
-            "--learning_rate",
-            1e-2,
-            "--eval_strategy",
-            "no",
-        )
-    )
+    schedule = ["--max_steps", 300, "--warmup_steps", 10, "--learning_rate", 5e-3, "--eval_strategy", "no"]
+    train(command_line("m-512-bi-max", tmp_path, *schedule, "--save_strategy", "no"))
     example = next(example for example in fictional_examples if example.query.section == "Eligibility")
     assert {line["index"] for line in pipeline("ctr-entailment", model=tmp_path)(example.query)["evidence"]} == {3, 5}
 
