@@ -22,8 +22,9 @@ def verdict_loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def sequence_loss(log_likelihoods: Tensor, lengths: Tensor, labels: Tensor) -> Tensor:
-    """T5's cross-entropy over the vocabulary, as a mean over the tokens of each case's label word."""
-    return functional.nll_loss(log_likelihoods / lengths, labels, ignore_index=IGNORED, reduction="sum") / len(labels)
+    """T5's cross-entropy for each token. Dividing a word by its own length would teach it the shorter label."""
+    total = functional.nll_loss(log_likelihoods, labels, ignore_index=IGNORED, reduction="sum")
+    return total / (len(labels) * lengths.float().mean())
 
 
 def evidence_loss(logits: Tensor, labels: Tensor) -> Tensor:

@@ -25,9 +25,13 @@ def test_equations_16_and_17_use_the_whole_words(new_member, tiny_backbone, case
             inputs = tokenizer(prompt(case), text_target=word, return_tensors="pt")
             loss = model(**inputs).loss
             torch.testing.assert_close(output.logits[row, column], -loss * inputs["labels"].size(1))
-            torch.testing.assert_close(
-                sequence_loss(output.logits[[row]], output.label_lengths, torch.tensor([column])), loss
-            )
+        both = tokenizer(
+            [prompt(case)] * 2, text_target=["contradiction", "entailment"], padding=True, return_tensors="pt"
+        )
+        both["labels"][both["labels"] == tokenizer.pad_token_id] = -100
+        torch.testing.assert_close(
+            sequence_loss(output.logits[[row, row]], output.label_lengths, torch.tensor([0, 1])), model(**both).loss
+        )
 
 
 @pytest.mark.parametrize("words", [["no", "yes"], ["contradiction", "entailment", "not addressed at all"]])
