@@ -174,8 +174,11 @@ def report_ablation(ask: Asker, args: argparse.Namespace, dev: list[Example], re
         "Lines chosen by shared words, not by MGNet": lambda: Asker(
             changed(model, evidence_weights={}), args.predictions / "no-evidence.json"
         ),
-        "Trained on NLI4CT alone": lambda: Asker(
-            EnsembleModel.from_pretrained(args.ablate), args.predictions / "no-supervision.json"
+        "The verdict member trained on NLI4CT alone": lambda: Asker(
+            EnsembleModel(
+                model.config, model.weights | EnsembleModel.from_pretrained(args.ablate).weights, model.sources
+            ),
+            args.predictions / "no-supervision.json",
         ),
         "Without the fitted calibration": lambda: uncalibrated,
     }
@@ -194,7 +197,7 @@ def main() -> None:
     parser.add_argument("--model", default=SHIPPED_MODEL)
     parser.add_argument("--rewrites", type=int, help="Measure a random sample of the contrast set; 0 skips it.")
     parser.add_argument(
-        "--ablate", metavar="MODEL", help="Also leave parts out. MODEL is the one trained on NLI4CT alone."
+        "--ablate", metavar="MEMBER", help="Also leave parts out. MEMBER is a verdict member trained on NLI4CT alone."
     )
     parser.add_argument("--plot", type=Path, help="Where to save the reliability plot.")
     args = parser.parse_args()
