@@ -80,6 +80,7 @@ def server(tiny_checkpoint, server_folder):
             yield url
         finally:
             process.terminate()
+            process.communicate(timeout=60)  # Keeps its output open until it has stopped.
     assert process.returncode == 0
     assert set((server_folder / "addresses.txt").read_text().split()) == {urlsplit(url).netloc}
 
