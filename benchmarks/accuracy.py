@@ -2,14 +2,13 @@
 
 import argparse
 import copy
-import json
 import random
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from answers import Answer, Measure, accuracy, calibration_error, evidence_f1, f1, interval, print_table
+from asking import Asker, registry_statements
 from reliability_plot import plot_reliability
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -20,24 +19,10 @@ from mgnet_ctr.evaluate_metrics.measures import contrast_scores
 from mgnet_ctr.evaluate_metrics.scored_files import read_gold
 from mgnet_ctr.statements.labelled import read_examples
 from mgnet_ctr.statements.query import ENTAILMENT, NOT_ADDRESSED, Example
-from mgnet_ctr.training.fitting import best_device
-from mgnet_ctr.training.saved_opinions import SavedOpinions
 from mgnet_ctr.training.written_statements import FOR_TRAINING, written_examples
 from mgnet_ctr.trials.trial import SECTIONS
 
 Select = Callable[[Answer], bool]
-
-
-class Asker:
-    """Answers as the pipeline would, and keeps the members' opinions so that a second run is free."""
-
-    def __init__(self, model: EnsembleModel, file: Path) -> None:
-        self.saved = SavedOpinions(model.to(best_device()), file)
-        self.voters = model
-
-    def __call__(self, examples: Sequence[Example], rectify: str, binary: bool) -> list[Answer]:
-        results = self.saved.results(self.voters, [example.query for example in examples], rectify, binary)
-        return list(map(Answer, examples, results))
 
 
 def changed(model: EnsembleModel, **settings: object) -> EnsembleModel:
@@ -207,9 +192,7 @@ def main() -> None:
 
     extracts, records = TrialLibrary(args.data / "nli4ct" / "CT json"), TrialLibrary(args.data / "registry" / "v2")
     train, dev = (read_examples(args.data / "nli4ct" / f"{name}.json", extracts) for name in ("train", "dev"))
-    file = args.data / "registry" / "statements.jsonl"
-    notes = {str(row["id"]): row for row in map(json.loads, file.read_text(encoding="utf-8").splitlines())}
-    registry = [replace(each, query=replace(each.query, section=None)) for each in read_examples(file, records)]
+    registry, notes = registry_statements(args.data, records)
 
     default = {"dev.json": report_benchmark(ask, train, dev), "Registry statements": ask(registry, "logic", False)}
     report_registry(default["Registry statements"], notes, written_examples(FOR_TRAINING, records))

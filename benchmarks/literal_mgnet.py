@@ -1,6 +1,7 @@
 """THiFLY's equations 1 to 15 as written: one example at a time, with a loop over its lines.
 
-The tests compare MGNet's results with this, and the speed benchmark its time. It borrows only the model's weights.
+The tests compare MGNet's results with this, and the speed benchmark its time. It borrows the weights of the model's
+heads, and runs the backbone as transformers gives it.
 """
 
 import torch
@@ -11,7 +12,7 @@ from mgnet_ctr.modeling_mgnet.modeling_mgnet import MGNetModel
 from mgnet_ctr.modeling_mgnet.premise_text import written_lines
 
 
-def literal_mgnet(model: MGNetModel, case: Case, pads: bool = False) -> tuple[Tensor, Tensor]:
+def literal_mgnet(model: MGNetModel, backbone: nn.Module, case: Case, pads: bool = False) -> tuple[Tensor, Tensor]:
     """p^A, and p^B for each line within `max_length`. With `pads`, the input is padded to that, as the authors do."""
     config, encoder = model.config, model.text_encoder
     statement, *lines = encoder([case.query.statement, *written_lines(case, names_trials=True)])
@@ -20,10 +21,10 @@ def literal_mgnet(model: MGNetModel, case: Case, pads: bool = False) -> tuple[Te
     ids, types = encoder.pair(statement, premise)
     padding = [0] * (config.max_length - len(ids)) * pads
     inputs = {"input_ids": ids + padding, "attention_mask": [1] * len(ids) + padding}
-    if getattr(model.backbone.config, "type_vocab_size", 0) > 1:
+    if getattr(backbone.config, "type_vocab_size", 0) > 1:
         inputs["token_type_ids"] = types + padding
     tensors = {name: torch.tensor([values]) for name, values in inputs.items()}
-    states = model.narrowing(model.backbone(**tensors).last_hidden_state[0])  # Equations 1 and 2
+    states = model.narrowing(backbone(**tensors).last_hidden_state[0])  # Equations 1 and 2
 
     start = len(encoder.prefix)
     sentences = [states[start : start + len(statement)]]

@@ -12,6 +12,7 @@ from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
+from mgnet_ctr.modeling_mgnet.onednn_linear import x86_abilities
 from mgnet_ctr.trials.errors import InputError
 
 LAYER_LISTS = {
@@ -27,10 +28,10 @@ def fastest_precision(device: torch.device) -> torch.dtype:
     """For a frozen backbone. With int8, only its wide linear layers change."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
-    abilities = torch.cpu.get_capabilities() if device.type == "cpu" and torch.backends.mkldnn.is_available() else {}
-    if abilities.get("amx_bf16") or abilities.get("avx512_bf16"):
+    abilities = x86_abilities() if device.type == "cpu" else {}
+    if abilities.get("avx512_bf16"):
         return torch.bfloat16
-    return torch.int8 if abilities.get("avx2") else torch.float32
+    return torch.int8 if abilities else torch.float32
 
 
 def cached_folder(name: str, revision: str | None) -> Path | None:

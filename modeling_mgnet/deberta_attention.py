@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
+from mgnet_ctr.modeling_mgnet.cpu_attention import attend
+
 
 def by_distance(scores: Tensor) -> Tensor:
     """(..., T, 2T - 1) to (..., T, T), where result[i, j] is scores[i, j - i + T - 1]."""
@@ -23,16 +25,20 @@ def by_distance(scores: Tensor) -> Tensor:
 class FusedDisentangledAttention(DisentangledSelfAttention):
     _projected: tuple[Tensor, Tensor] | None = None
 
+    def heads(self, states: Tensor) -> Tensor:
+        """(..., tokens, width) to (..., heads, tokens, head width). Strided heads would slow the products threefold."""
+        return states.unflatten(-1, (self.num_attention_heads, -1)).transpose(-2, -3).contiguous()
+
     def projected_positions(self, embeddings: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """Those rows as keys and as queries. A layer that is not learning projects all rows once."""
+        """Those rows as keys, in reverse, and as queries. A layer that is not learning projects all rows once."""
         if self.training or torch.is_grad_enabled() or any(weight.requires_grad for weight in self.parameters()):
             self._projected = None
             positions = self.pos_dropout(embeddings[rows])
-            return self.key_proj(positions), self.query_proj(positions)
+            return self.heads(self.key_proj(positions.flip(0))), self.heads(self.query_proj(positions))
         projected = self._projected
         if projected is None or projected[0].device != embeddings.device:
-            projected = self._projected = self.key_proj(embeddings), self.query_proj(embeddings)
-        return projected[0][rows], projected[1][rows]
+            projected = self._projected = self.heads(self.key_proj(embeddings)), self.heads(self.query_proj(embeddings))
+        return projected[0].index_select(1, rows.flip(0)), projected[1].index_select(1, rows)
 
     def forward(  # type: ignore[override]
         self,
@@ -44,26 +50,24 @@ class FusedDisentangledAttention(DisentangledSelfAttention):
         rel_embeddings: Tensor,
         **unused: Any,
     ) -> tuple[Tensor, None]:
-        def heads(states: Tensor) -> Tensor:
-            return states.unflatten(-1, (self.num_attention_heads, -1)).transpose(-2, -3)
-
         # The buckets of i - j, from -(T - 1) up to T - 1.
         buckets = torch.cat([relative_pos[0, 0].flip(0), relative_pos[0, 1:, 0]])
         span = self.pos_ebd_size
         keys, queries = self.projected_positions(rel_embeddings, (buckets + span).clamp(0, 2 * span - 1))
         scale = (3 * self.attention_head_size) ** -0.5
-        query, key, value = (heads(layer(hidden_states)) for layer in (self.query_proj, self.key_proj, self.value_proj))
-        position_keys, position_queries = heads(keys.flip(0) * scale), heads(queries * scale)
+        query, key, value = (self.heads(to(hidden_states)) for to in (self.query_proj, self.key_proj, self.value_proj))
+        query = query * scale
 
-        bias = by_distance(torch.einsum("bhtd,hpd->bhtp", query, position_keys))
-        bias = bias + by_distance(torch.einsum("bhtd,hpd->bhtp", key, position_queries)).transpose(-1, -2)
+        # Transposing a whole tensor is three times quicker than reading across a strided one.
+        bias = by_distance(torch.einsum("bhtd,hpd->bhtp", key * scale, queries)).contiguous().mT.contiguous()
+        bias += by_distance(torch.einsum("bhtd,hpd->bhtp", query, keys))
         # The first token is never padding, so its row of the mask tells which keys are.
-        bias = bias.masked_fill_(~attention_mask[:, :, :1].bool(), torch.finfo(bias.dtype).min)
-        if torch.is_grad_enabled():
-            # The fused CPU kernel gives no gradient for the bias, and the library's fallback works in float32.
-            context = self.dropout((query * scale @ key.transpose(-1, -2) + bias).softmax(-1)) @ value
+        allowed = attention_mask[:, :, :1].bool()
+        if query.is_cpu or torch.is_grad_enabled():
+            context = attend(bias.add_(query @ key.mT), value, allowed, self.dropout.p * self.training)
         else:
-            context = nn.functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
+            bias.masked_fill_(~allowed, torch.finfo(bias.dtype).min)
+            context = nn.functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
         return context.transpose(1, 2).flatten(2), None
 
 

@@ -1,18 +1,42 @@
 """MGNet's sentence-level and token-level encoders (THiFLY, sections 4.1.2 and 4.1.3)."""
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 
-LINES_AT_ONCE = 64
-"""Lines go through the token-level BiLSTM in groups of similar length, so one long line pads few others."""
+ROWS_A_STEP_COSTS = 12
+"""What one more step of an LSTM costs in reading its weights, as a number of rows."""
 
 
 def max_pool(states: Tensor, owners: Tensor, count: int) -> Tensor:
     """The maximum of `states` (n, width) over the rows of each of `count` owners."""
     index = owners[:, None].expand_as(states)
     return states.new_zeros(count, states.size(1)).scatter_reduce(0, index, states, "amax", include_self=False)
+
+
+def group_sizes(lengths: list[int]) -> list[int]:
+    """Splits ascending lengths where the padding of the shorter rows would cost more than a pass of their own."""
+    sizes: list[int] = []
+    longest = 0
+    for left in range(len(lengths), 0, -1):
+        length = lengths[left - 1]
+        if not sizes or left * (longest - length) > 2 * ROWS_A_STEP_COSTS * length:
+            sizes.append(0)
+            longest = length
+        sizes[-1] += 1
+    return sizes[::-1]
+
+
+def last_states(read: Callable[[Tensor, Tensor], Tensor], lengths: Tensor) -> Tensor:
+    """Each row's state at its last step. `read` gives the states of some rows at some steps."""
+    order = lengths.argsort()
+    last = []
+    for rows in order.split(group_sizes(lengths[order].tolist())):
+        states = read(rows, torch.arange(int(lengths[rows[-1]]), device=rows.device))
+        last.append(states[torch.arange(len(rows), device=rows.device), lengths[rows] - 1])
+    return torch.cat(last)[order.argsort()]
 
 
 class MaskedBiLSTM(nn.Module):
@@ -71,24 +95,32 @@ class TokenBiLSTM(nn.Module):
 
         `states` is (windows, tokens, width). `in_statement` and `line_of_token` (-1 outside lines) lack the width.
         """
-        width = states.size(1)
+        width, tokens = states.size(1), states.flatten(0, 1)
         line_tokens = (line_of_token.flatten() >= 0).nonzero().squeeze(1)
         line_lengths = line_of_token.flatten()[line_tokens].bincount(minlength=line_count)
         line_starts = line_lengths.cumsum(0) - line_lengths
         windows = line_tokens[line_starts] // width
-        statement_starts = windows * width + in_statement.int().argmax(dim=1)[windows]
-        statement_lengths = in_statement.sum(dim=1)[windows]
-        lengths = statement_lengths + line_lengths
+        statement_lengths = in_statement.sum(dim=1)
+        statement_starts = torch.arange(len(states), device=states.device) * width + in_statement.int().argmax(dim=1)
 
-        order = lengths.argsort()
-        last_states = []
-        for group in order.split(LINES_AT_ONCE):
-            steps = torch.arange(int(lengths[group].max()), device=states.device)
-            into_line = steps - statement_lengths[group, None]
-            from_line = line_tokens[(line_starts[group, None] + into_line).clamp(0, len(line_tokens) - 1)]
-            tokens = torch.where(into_line < 0, statement_starts[group, None] + steps, from_line)
-            _, last = self.lstm(
-                nn.functional.embedding(tokens, states.flatten(0, 1)), lengths[group]
-            )  # Equations 10, 11
-            last_states.append(last)
-        return self.projection(torch.cat(last_states)[order.argsort()])  # Equation 12
+        def token_at(lines: Tensor, steps: Tensor) -> Tensor:
+            """Steps count from a line's start, and the statement's are negative."""
+            from_line = line_tokens[(line_starts[lines, None] + steps).clamp(0, len(line_tokens) - 1)]
+            from_statement = (statement_starts + statement_lengths)[windows[lines], None] + steps
+            return nn.functional.embedding(torch.where(steps < 0, from_statement.clamp(min=0), from_line), tokens)
+
+        # Forwards, the state after the statement is the same for all the lines of a window.
+        statements = nn.utils.rnn.pack_sequence(
+            states[in_statement].split(statement_lengths.tolist()),  # type: ignore[arg-type]
+            enforce_sorted=False,
+        )
+        _, (hidden, cell) = self.lstm.forwards(statements)
+
+        def ahead(lines: Tensor, steps: Tensor) -> Tensor:  # Equation 10
+            return self.lstm.forwards(token_at(lines, steps), (hidden[:, windows[lines]], cell[:, windows[lines]]))[0]
+
+        def behind(lines: Tensor, steps: Tensor) -> Tensor:  # Equation 11
+            return self.lstm.backwards(token_at(lines, line_lengths[lines, None] - 1 - steps))[0]
+
+        last = [last_states(ahead, line_lengths), last_states(behind, line_lengths + statement_lengths[windows])]
+        return self.projection(torch.cat(last, dim=-1))  # Equation 12

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
 
+from mgnet_ctr.modeling_mgnet.backbone_passes import LENGTH_STEP, in_passes
 from mgnet_ctr.modeling_mgnet.backbones import add_adapters, lower_part, upper_part
 from mgnet_ctr.modeling_mgnet.cases import Case
 from mgnet_ctr.modeling_mgnet.deberta_attention import fuse_deberta_attention
@@ -20,9 +21,6 @@ Features = dict[str, Any]
 
 UNREAD = -1e4
 """The evidence logit of padding, and of lines that a paper's truncation dropped."""
-
-LENGTH_STEP = 16
-"""Sequences are padded to a multiple of this, which matrix units prefer."""
 
 
 class MemberConfig(PreTrainedConfig):
@@ -102,6 +100,8 @@ class Member(PreTrainedModel):
     text_encoder: TextEncoder
     """Set by whoever loads the backbone's tokenizer."""
     precision: torch.dtype = torch.float32
+    mixes_precision: bool = False
+    """Whether a backbone that is held in float32, so that it can learn, computes in bfloat16."""
 
     def __init__(self, config: MemberConfig, backbone: PreTrainedModel | None = None) -> None:
         """A given `backbone` is used as it is; without one, its weights are random until loaded."""
@@ -152,7 +152,9 @@ class Member(PreTrainedModel):
 
     def _backbone_precision(self) -> torch.autocast:
         """Lets float32 adapters work inside a bfloat16 backbone."""
-        half = self.backbone.dtype == torch.bfloat16 or torch.is_autocast_enabled(self.device.type)
+        half = (
+            self.mixes_precision or self.backbone.dtype == torch.bfloat16 or torch.is_autocast_enabled(self.device.type)
+        )
         return torch.autocast(self.device.type, torch.bfloat16, enabled=half)
 
     @torch.no_grad()
@@ -161,7 +163,7 @@ class Member(PreTrainedModel):
         types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         lower = lower_part(self.backbone, self.config.frozen_layers)
         with self._backbone_precision():
-            return lower(input_ids=input_ids, attention_mask=attention_mask, **types).last_hidden_state
+            return in_passes(lower, input_ids=input_ids, attention_mask=attention_mask, **types)
 
     def token_states(
         self,
@@ -174,11 +176,13 @@ class Member(PreTrainedModel):
         with self._backbone_precision():
             if lower_states is None:
                 types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
-                output = self.backbone(input_ids=input_ids, attention_mask=attention_mask, **types)
+                states = in_passes(self.backbone, input_ids=input_ids, attention_mask=attention_mask, **types)
             else:
                 upper = upper_part(self.backbone, self.config.frozen_layers)
-                output = upper(inputs_embeds=lower_states.to(self.backbone.dtype), attention_mask=attention_mask)
-        return output.last_hidden_state.float()
+                states = in_passes(
+                    upper, inputs_embeds=lower_states.to(self.backbone.dtype), attention_mask=attention_mask
+                )
+        return states.float()
 
     def own_weights(self, state: dict[str, Tensor] | None = None) -> dict[str, Tensor]:
         """The heads and adapters: everything but the backbone's weights."""

@@ -9,9 +9,11 @@ from torch import Tensor
 from transformers import AutoConfig, AutoTokenizer, PreTrainedModel
 
 from mgnet_ctr.modeling_mgnet.backbones import cached_folder, share_weights
+from mgnet_ctr.modeling_mgnet.cpu_attention import use_encoder_attention
 from mgnet_ctr.modeling_mgnet.int8_linear import use_int8
 from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES
+from mgnet_ctr.modeling_mgnet.onednn_linear import use_onednn
 from mgnet_ctr.modeling_mgnet.quiet_loading import quiet_transformers
 from mgnet_ctr.modeling_mgnet.token_ids import TextEncoder
 from mgnet_ctr.trials.errors import InputError
@@ -83,7 +85,10 @@ def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dty
         raise InputError(f"The backbone {source.name} lacks weights, such as {missing[0]}. {_remedy(source)}")
     if text_encoder.backend.get_vocab_size() <= len(text_encoder.special_ids) + 1:
         raise InputError(f"The backbone {source.name} lacks its tokenizer.json. {_remedy(source)}")
-    return LoadedBackbone(model, text_encoder, dtype if dtype == torch.int8 and use_int8(model) else stored)
+    precision = dtype if dtype == torch.int8 and use_int8(model) else stored
+    use_onednn(model)
+    use_encoder_attention(model)
+    return LoadedBackbone(model, text_encoder, precision)
 
 
 def _remedy(source: BackboneSource) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from mgnet_ctr.modeling_mgnet.member_base import LENGTH_STEP, Features, Member
+from mgnet_ctr.modeling_mgnet.member_base import Features, Member
 
 BACKBONE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
@@ -20,23 +20,22 @@ class Opinion:
 
 
 def token_budget(device: torch.device) -> int:
-    """On a CPU, larger batches fall out of the cache and run slower."""
-    return 1536 if device.type == "cpu" else 16384
+    return 4096 if device.type == "cpu" else 16384
 
 
 def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int | None) -> Iterator[list[int]]:
-    """Only cases of the same padded width share a batch, so none is padded more for the company it keeps."""
-    widths = [-(-max(map(len, case["input_ids"]), default=1) // LENGTH_STEP) * LENGTH_STEP for case in features]
+    """Each batch holds `batch_size` cases or, without that, at most `tokens` once it is padded."""
+    widths = [max(map(len, case["input_ids"]), default=1) for case in features]
     batch: list[int] = []
-    used = 0
+    rows = 0
     for number in sorted(range(len(features)), key=widths.__getitem__):
-        size = max(1, widths[number] * len(features[number]["input_ids"]))
-        is_full = len(batch) >= batch_size if batch_size else used + size > tokens
-        if batch and (is_full or widths[number] != widths[batch[0]]):
+        own_rows = max(1, len(features[number]["input_ids"]))
+        is_full = len(batch) >= batch_size if batch_size else (rows + own_rows) * widths[number] > tokens
+        if batch and is_full:
             yield batch
-            batch, used = [], 0
+            batch, rows = [], 0
         batch.append(number)
-        used += size
+        rows += own_rows
     if batch:
         yield batch
 

@@ -23,6 +23,7 @@ from mgnet_ctr.modeling_mgnet.cases import Case, prepare_case
 from mgnet_ctr.modeling_mgnet.checkpoint_files import read_checkpoint, write_checkpoint
 from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
+from mgnet_ctr.modeling_mgnet.inference_form import to_inference_form
 from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone, load_own_weights
 from mgnet_ctr.modeling_mgnet.member_running import Opinion, run_members
@@ -60,7 +61,8 @@ class EnsembleModel(PreTrainedModel):
         super().__init__(config)
         self.weights = weights or {}
         self.sources = sources or {}
-        self.members = nn.ModuleDict()
+        self.members: dict[str, Member] = {}
+        """In inference form, and so not submodules: after a move to another device they are loaded again."""
         self.device_marker = nn.Parameter(torch.zeros(0), requires_grad=False)
         self.backbone_dtype: torch.dtype | None = None
         """None picks the fastest that keeps the answers."""
@@ -186,12 +188,12 @@ class EnsembleModel(PreTrainedModel):
             by_backbone.setdefault(self.config.members[name]["backbone"], []).append(name)
         for key, group in by_backbone.items():
             with self._loading:
-                is_loaded = group[0] in self.members
+                is_loaded = group[0] in self.members and self.members[group[0]].device == self.device
                 members = {name: self.members[name] for name in group} if is_loaded else self._load(key)
                 if not is_loaded and self._fits_in_memory():
                     self.members.update(members)
                 members = {name: members[name] for name in group}
-            yield members  # type: ignore[misc]
+            yield members
             members.clear()
 
     def _fits_in_memory(self) -> bool:
@@ -211,7 +213,10 @@ class EnsembleModel(PreTrainedModel):
             fastest = fastest_precision(self.device) if allowed else torch.float32
             backbone = load_backbone(self.sources[key], next(iter(configs.values())), self.backbone_dtype or fastest)
             members = {name: backbone.member(config) for name, config in configs.items()}
+            del backbone  # So that each weight is freed as its faster form is made.
         for name, member in members.items():
             load_own_weights(member, self.weights.get(name, {}), f"{self.name_or_path} (member {name})")
             member.requires_grad_(False).to(self.device).eval()
+        if key is not None:
+            to_inference_form(members.values())
         return members

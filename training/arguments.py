@@ -40,7 +40,7 @@ class CtrTrainingArguments(TrainingArguments):
     output_dir: str = _option("trainer_output", "Where the model is saved. A run that was cut short resumes from it.")
     head_learning_rate: float | None = _option(None, "For all but the backbone. Left out, it is --learning_rate.")
     backbone_dropout: float | None = _option(None, "Replaces the backbone's dropout. 0 is much faster on a CPU.")
-    low_precision_backbone: bool = _option(False, "Run a frozen backbone in bfloat16 or int8, where that is faster.")
+    low_precision_backbone: bool = _option(True, "Compute in bfloat16, or a frozen backbone in int8, where faster.")
     batches_like_lengths: bool = _option(False, "Batch statements of like length, and keep opposed pairs together.")
     keeps_best: int = _option(
         1, "How many checkpoints become members, by --metric_for_best_model. Without it, the last."

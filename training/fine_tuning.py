@@ -28,7 +28,6 @@ SCHEDULE: dict[str, Any] = {
     "num_train_epochs": 2,
     "warmup_steps": 0.1,
     "backbone_dropout": 0.0,
-    "low_precision_backbone": True,
     "batches_like_lengths": True,
     "save_steps": 50,
 }

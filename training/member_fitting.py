@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
 from datasets import Dataset
 from torch import nn
 from transformers.trainer_utils import SchedulerType
@@ -52,7 +51,8 @@ def fit_member(
         with args.main_process_first(local=False):
             cache = LowerCache(cache_folder, f"{recipe.backbone} {recipe.revision}", member.to(args.device))
             cache.fill(rows + held_out_rows)
-    if args.device.type == "cpu" and (args.bf16 or member.backbone.dtype == torch.bfloat16):
+    is_half_on_cpu = args.device.type == "cpu" and (args.bf16 or member.mixes_precision)
+    if is_half_on_cpu and member.backbone.config._attn_implementation == "sdpa":
         member.backbone.set_attn_implementation("eager")  # The fused kernel's backward pass is slow in bfloat16.
 
     checkpoints = folder / "checkpoints"

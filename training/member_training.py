@@ -55,8 +55,9 @@ def train_member(
     def build(trained: Sequence[Path]) -> tuple[Member, BackboneSource | None]:
         """Each stage gets a new member, since FSDP keeps the one that it has wrapped."""
         set_seed(args.seed)
-        is_rounded = args.low_precision_backbone and own.model.get("lora_rank")
-        member, source = new_member(own, fastest_precision(args.device) if is_rounded else torch.float32)
+        member, source = new_member(
+            own, fastest_precision(args.device) if args.low_precision_backbone else torch.float32
+        )
         if start:
             load_own_weights(member, start.weights.get(name, {}), str(start.name_or_path))
         for file in trained:

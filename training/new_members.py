@@ -16,7 +16,7 @@ from mgnet_ctr.training.recipe_files import MemberRecipe
 from mgnet_ctr.trials.errors import InputError
 
 
-def new_member(recipe: MemberRecipe, dtype: torch.dtype) -> tuple[Member, BackboneSource | None]:
+def new_member(recipe: MemberRecipe, precision: torch.dtype) -> tuple[Member, BackboneSource | None]:
     """Also the backbone's source, pinned to its commit, or None if the member will have a backbone of its own."""
     config = member_config(recipe.model)
     kind = MEMBER_TYPES[config.model_type]
@@ -29,7 +29,7 @@ def new_member(recipe: MemberRecipe, dtype: torch.dtype) -> tuple[Member, Backbo
     if not recipe.backbone:
         return kind(config), None
     source = BackboneSource(recipe.backbone, recipe.revision)
-    backbone = load_backbone(source, config, dtype)
+    backbone = load_backbone(source, config, precision if config.lora_rank else torch.float32)
     if not source.is_local:
         snapshot = cached_folder(source.name, source.revision)
         source = BackboneSource(source.name, snapshot.name if snapshot else source.revision)
@@ -37,6 +37,7 @@ def new_member(recipe: MemberRecipe, dtype: torch.dtype) -> tuple[Member, Backbo
         config.frozen_layers = min(config.frozen_layers, backbone.model.config.num_hidden_layers - 1)
     was_extended = extend_positions(backbone.model, config.max_length)
     member = backbone.member(config)
+    member.mixes_precision = precision == torch.bfloat16
     if recipe.starts_from_nli_head and isinstance(member, ClassifierModel):
         copy_nli_head(member, source)
     return member, source if (config.lora_rank or not recipe.stages) and not was_extended else None

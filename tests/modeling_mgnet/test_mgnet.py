@@ -29,13 +29,13 @@ def run(member, cases):
 @pytest.mark.parametrize(
     ("kind", "levels"), [("bert", levels) for levels in LEVELS] + [(kind, LEVELS[0]) for kind in ENCODERS[1:]]
 )
-def test_a_batch_gives_equations_3_to_15(new_member, cases, kind, levels, max_length):
+def test_a_batch_gives_equations_3_to_15(new_member, tiny_backbone, cases, kind, levels, max_length):
     member = new_member(
         kind, sentence_encoder=levels[0], token_encoder=levels[1], max_length=max_length, truncates=True
     )
-    output = run(member, cases)
+    output, backbone = run(member, cases), AutoModel.from_pretrained(tiny_backbone(kind))
     for row, case in enumerate(cases):
-        verdict, evidence = literal_mgnet(member, case)
+        verdict, evidence = literal_mgnet(member, backbone, case)
         torch.testing.assert_close(output.logits[row].softmax(0), verdict, atol=1e-5, rtol=0)
         torch.testing.assert_close(output.evidence_logits[row, : len(evidence)].sigmoid(), evidence, atol=1e-5, rtol=0)
         assert (output.evidence_logits[row, len(evidence) :] == UNREAD).all()

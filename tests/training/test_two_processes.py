@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from transformers import pipeline
 
 from mgnet_ctr import EnsembleModel, InputError
@@ -26,6 +27,7 @@ CONTRASTED = ("m-512-bi-bi-mul", "m-512-tf-bi-cl")
 # With plain descent at rate 1 and no dropout, the change in the weights is the gradient.
 ONE_STEP = [
     *("--max_steps", 1, "--optim", "sgd", "--learning_rate", 1, "--head_learning_rate", 1, "--warmup_steps", 0),
+    *("--low_precision_backbone", "false"),
     *("--max_grad_norm", 0, "--backbone_dropout", 0, "--eval_strategy", "no", "--set", "model.head_dropout=0.0"),
 ]
 
@@ -57,8 +59,9 @@ def test_every_recipe_loads_in_the_pipeline_and_no_untrained_head_speaks(runs, f
 
 def all_weights(folder):
     model = EnsembleModel.from_pretrained(folder)
-    model.load_members()
-    return model.members.state_dict()
+    backbones = {key: load_file(Path(source.name, "model.safetensors")) for key, source in model.sources.items()}
+    parts = model.weights | backbones
+    return {f"{part}.{name}": tensor for part, weights in parts.items() for name, tensor in weights.items()}
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,6 @@ members:
       num_train_epochs: 2
       warmup_steps: 0.06
       backbone_dropout: 0.0
-      low_precision_backbone: true
       batches_like_lengths: true
       save_steps: 100
       logging_steps: 50
