@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import importlib
 import io
 import os
@@ -41,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    gc.set_threshold(100_000)  # At the default, the collector takes a fifth of the time that the imports take.
     from mgnet_ctr.trials.errors import InputError  # Loads torch, so not before the arguments are known to be good.
 
     try:

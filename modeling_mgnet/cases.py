@@ -1,7 +1,7 @@
 """A query made ready for the members: the lines worth reading, and what the arithmetic found."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ SHORTLIST = 20
 LINES_FROM_EACH_SECTION = 2
 LINES_FROM_ONE_TOPIC = 10
 CALCULATED_LINES = 6
+LINES_BESIDE_A_CALCULATION = 6
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,19 @@ def prepare_case(query: Query, uses_arithmetic: bool) -> Case:
     for role, trial in query.trials.items():
         scored |= _score_lines(query, role, trial, tokens, calculation)
     return Case(query, tuple(scored), tuple(scored.values()), calculation)
+
+
+def narrowed(case: Case) -> Case:
+    """Where the arithmetic has decided on a record, its own lines and a few others are all that need reading."""
+    if case.domain != "record" or case.calculation is None or case.calculated_verdict is None:
+        return case
+    scores = dict(zip(case.lines, case.word_scores, strict=True))
+    kept = set(case.calculation.lines[:CALCULATED_LINES])
+    for role in case.query.trials:
+        ranked = sorted((key for key in case.lines if key.trial == role), key=lambda key: -scores[key])
+        kept.update(ranked[:LINES_BESIDE_A_CALCULATION])
+    lines = tuple(key for key in case.lines if key in kept)
+    return replace(case, lines=lines, word_scores=tuple(scores[key] for key in lines))
 
 
 def _score_lines(

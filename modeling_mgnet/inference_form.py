@@ -41,7 +41,8 @@ def _children(members: Collection[Member], kind: type) -> Iterator[tuple[nn.Modu
 def _merged(adapted: LoraLayer) -> nn.Module:
     """PEFT's own merge writes into the weight, which other members share."""
     base = adapted.get_base_layer()
-    weight = (base.weight.float() + adapted.get_delta_weight("default")).to(base.weight.dtype)
+    up, down = (matrix["default"].weight.to(base.weight.dtype) for matrix in (adapted.lora_B, adapted.lora_A))
+    weight = torch.addmm(base.weight, up, down, alpha=adapted.scaling["default"])
     layer = copy.deepcopy(base, {id(base.weight): nn.Parameter(weight, requires_grad=False)})
     if isinstance(layer, Int8Linear):
         layer.rounded = Int8Weights(weight)

@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from mgnet_ctr.modeling_mgnet.backbones import fastest_precision
-from mgnet_ctr.modeling_mgnet.cases import Case, prepare_case
+from mgnet_ctr.modeling_mgnet.cases import Case, narrowed, prepare_case
 from mgnet_ctr.modeling_mgnet.checkpoint_files import read_checkpoint, write_checkpoint
 from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
@@ -134,11 +134,13 @@ class EnsembleModel(PreTrainedModel):
         for _ in self._members_by_backbone(self.config.members if self._fits_in_memory() else ()):
             pass
 
+    def case_for(self, query: Query) -> Case:
+        return narrowed(prepare_case(query, self.config.uses_arithmetic))
+
     def forward(self, queries: Sequence[Query], batch_size: int | None = None) -> list[Judgement]:
         """Verdict members are not asked what the arithmetic has decided."""
         config = self.config
-        cases = [prepare_case(query, config.uses_arithmetic) for query in queries]
-        cases, opinions = self.find_evidence(cases, batch_size)
+        cases, opinions = self.find_evidence(list(map(self.case_for, queries)), batch_size)
 
         open_cases = [n for n, case in enumerate(cases) if case.calculated_verdict is None]
         unasked = [name for name in config.verdict_weights if name not in config.evidence_weights]

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import cache
+from itertools import chain, combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from mgnet_ctr.arithmetic.wording import concept_tokens
+from mgnet_ctr.arithmetic.wording import concept_tokens, concepts
 from mgnet_ctr.modeling_mgnet.cases import Case, domain_of, prepare_case
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.line_features import cohorts_named
@@ -108,9 +110,9 @@ def _near_pairs(queries: list[Query], results: list[Result]) -> list[Pair]:
         for other in np.argsort(-scores, kind="stable")[:NEIGHBOURS].tolist():
             if scores[other] > 0 and _could_conflict(results[number], results[other]):
                 pairs.add((min(number, other), max(number, other)))
-    return sorted(
-        pair for pair in pairs if not _name_different_things([queries[n] for n in pair], [results[n] for n in pair])
-    )
+    line_words = cache(concepts)
+    names = {n: _names(queries[n], tokens[n], results[n], line_words) for n in set(chain.from_iterable(pairs))}
+    return sorted((first, second) for first, second in pairs if not _differ(names[first], names[second]))
 
 
 def _could_conflict(first: Result, second: Result) -> bool:
@@ -120,20 +122,29 @@ def _could_conflict(first: Result, second: Result) -> bool:
     return not is_apart and (first["label"] != second["label"] or first["label"] == ENTAILMENT)
 
 
-def _name_different_things(queries: list[Query], results: list[Result]) -> bool:
+class Names(NamedTuple):
+    """What a statement speaks of."""
+
+    cohorts: set[str]
+    words: set[str]
+    lines: list[frozenset[str]]
+    """The words of each line of its evidence."""
+
+
+def _names(query: Query, tokens: list[str], result: Result, line_words: Callable[[str], frozenset[str]]) -> Names:
+    lines = [line_words(f"{line['context']} {line['text']}") for line in result["evidence"]]
+    return Names(cohorts_named(query.statement), {word for word in tokens if not word[0].isdigit()}, lines)
+
+
+def _differ(first: Names, second: Names) -> bool:
     """Whether each names a cohort, or has a word of some line, that is not the other's: "3 had nausea", "3 had rash".
 
     NLI4CT often makes a false statement by swapping a name, so the joint network takes such pairs to be exclusive.
     """
-    cohorts, other_cohorts = (cohorts_named(query.statement) for query in queries)
-    if cohorts and other_cohorts and cohorts.isdisjoint(other_cohorts):
+    if first.cohorts and second.cohorts and first.cohorts.isdisjoint(second.cohorts):
         return True
-    first, second = ({word for word in concept_tokens(query.statement) if not word[0].isdigit()} for query in queries)
-    texts = {f"{line['context']} {line['text']}" for result in results for line in result["evidence"]}
-    holding = {
-        (not words.isdisjoint(first - second), not words.isdisjoint(second - first))
-        for words in (set(concept_tokens(text)) for text in texts)
-    }
+    own, other = first.words - second.words, second.words - first.words
+    holding = {(not line.isdisjoint(own), not line.isdisjoint(other)) for line in first.lines + second.lines}
     return holding >= {(True, False), (False, True)}
 
 

@@ -13,7 +13,7 @@ Result = dict[str, Any]
 MOST_LINES_OF_A_RECORD = 5
 """For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
 RUNNERS_UP = 3
-WORTH_A_LOOK = 0.1
+WORTH_A_LOOK = 0.12
 """A record often says a thing twice, so the few best lines are also shown if they reach this share of the top score."""
 
 

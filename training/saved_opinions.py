@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from mgnet_ctr.modeling_mgnet.cases import prepare_case
+from mgnet_ctr.modeling_mgnet.cases import Case
 from mgnet_ctr.modeling_mgnet.member_running import Opinion
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel, with_evidence
 from mgnet_ctr.pipelines.joint_inference import ask_relations, rectify_results
@@ -33,18 +33,23 @@ class SavedOpinions:
 
     def results(self, voters: EnsembleModel, queries: Sequence[Query], rectify: str, binary: bool) -> list[Result]:
         """What the pipeline would give with the votes and calibration of `voters`."""
-        self._ask(queries)
+        cases = list(map(voters.case_for, queries))
+        self._ask([case.query for case in cases if not self._holds(case)])
         config = voters.config
         results = []
-        for query in queries:
-            said = self.saved["said"][_key(query)]
+        for case in cases:
+            said = self.saved["said"][_key(case.query)]
             opinions = {name: Opinion(*map(np.array, own)) for name, own in said.items()}
-            case = with_evidence(prepare_case(query, config.uses_arithmetic), opinions, config.evidence_weights)
+            case = with_evidence(case, opinions, config.evidence_weights)
             results.append(to_result(voters.combine(case, opinions), config.calibration_for(case.domain), binary))
         return results if rectify == "none" else rectify_results(config, queries, results, rectify, self._relate)
 
-    def _ask(self, queries: Sequence[Query]) -> None:
-        new = [query for query in queries if _key(query) not in self.saved["said"]]
+    def _holds(self, case: Case) -> bool:
+        """Scores of another shortlist are of no use."""
+        said = self.saved["said"].get(_key(case.query))
+        return said is not None and all(len(evidence) in (0, len(case.lines)) for _, evidence in said.values())
+
+    def _ask(self, new: Sequence[Query]) -> None:
         for start in tqdm(range(0, len(new), STATEMENTS_AT_ONCE), desc="Asking every member", disable=not new):
             for each in self.model(new[start : start + STATEMENTS_AT_ONCE]):
                 self.saved["said"][_key(each.case.query)] = {
