@@ -74,26 +74,28 @@ def _adds_an_end(limit: Limit, sides: set[str]) -> bool:
 def _line_limits(line: Line, trial: Trial) -> Iterator[Limit]:
     text = _EXCEPTION.sub("", line.text)
     tokens = with_ranges(tokenise(text))
+    names, has_lost_sign = names_in(tokens), trial.is_extract and _LOST_SIGN.search(line.text)
+    is_of_the_past = says(tokens, "within", "past", "last", "previous", "preceding")
     is_exclusion = "exclusion" in line.context.lower()
     is_denied = bool(of_kind(tokens, Kind.NOT) or says(tokens, "no", "ineligible", "excluded"))
     has_exception = says(tokens, "unless", "except", "if", "allowed", "permitted", "eligible", "may")
     for reference in references(tokens):
         quantity, variable = reference.quantity, reference.variable
         if quantity.relation == "=":
-            if trial.is_extract and variable in _FLOORS | _CEILINGS and _LOST_SIGN.search(line.text):
+            if has_lost_sign and variable in _FLOORS | _CEILINGS:
                 relation = ">=" if (variable in _FLOORS) != is_exclusion else "<="
-            elif says(tokens, "within", "past", "last", "previous", "preceding") and quantity.unit in TIME_UNITS:
+            elif is_of_the_past and quantity.unit in TIME_UNITS:
                 relation = "<="
             else:
                 continue
             reference = replace(reference, quantity=replace(quantity, relation=relation))
-        if variable == AGE and len(names_in(tokens)) > 6:
+        if variable == AGE and len(names) > 6:
             continue  # An age inside another criterion, such as the definition of menopause.
         has_choice = reference.has_alternative and not is_exclusion
         yield Limit(
             reference,
             is_exclusion or (is_denied and not variable),
             line.index,
-            names_in(tokens),
+            names,
             has_exception or has_choice or (is_denied and (is_exclusion or bool(variable))),
         )

@@ -93,7 +93,6 @@ _BEFORE = {
     r"|(?:less|lower|fewer|younger) (?:than )?or equal to|equal (?:to )?or (?:less|lower) (?:than|to)|at or below"
     r"|not (?:to )?exceed(?:ing)?|a maximum of",
     ">=": r">=|=>|>/=|≥|at least|(?:no|not) (?:less|fewer|lower|younger) than|a minimum of|at or above"
-    r""
     r"|(?:more|greater|higher|older) (?:than )?or equal to|equal (?:to )?or (?:more|greater|higher|older) (?:than|to)",
     "<": r"<|(?:less|fewer|lower|younger|shorter|smaller) than|under|below",
     ">": r">|(?:more|greater|higher|older|longer|larger) than|over|above|exceed(?:s|ed|ing)?|in excess of|beyond",

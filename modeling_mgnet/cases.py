@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from mgnet_ctr.modeling_mgnet.line_search import trial_index
 from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION, RESULTS, Trial
 
+MOST_LINES_READ_WHOLE, MOST_CHARACTERS_READ_WHOLE = 500, 50_000
+"""NLI4CT's largest sections have 146 lines and 12,837 characters. One far beyond that is searched as a record is."""
 SHORTLIST = 20
 """Lines of each trial that the first stage passes on, besides the best of each section."""
 LINES_FROM_EACH_SECTION = 2
@@ -33,7 +36,7 @@ class Case:
     other_statement: str = ""
     """For the joint network."""
 
-    @property
+    @cached_property
     def domain(self) -> str:
         return domain_of(self.query)
 
@@ -44,7 +47,14 @@ class Case:
 
 def domain_of(query: Query) -> str:
     """NLI4CT's sections and whole records differ in their labels and evidence, so each is calibrated apart."""
-    return "benchmark" if query.section and all(trial.is_extract for trial in query.trials.values()) else "record"
+    section = query.section
+    return "benchmark" if section and all(_is_read_whole(each, section) for each in query.trials.values()) else "record"
+
+
+def _is_read_whole(trial: Trial, section: str) -> bool:
+    lines = trial.sections[section].lines
+    is_short = trial.is_extract and len(lines) <= MOST_LINES_READ_WHOLE
+    return is_short and sum(len(line.text) for line in lines) <= MOST_CHARACTERS_READ_WHOLE
 
 
 def prepare_case(query: Query, uses_arithmetic: bool) -> Case:

@@ -47,13 +47,15 @@ def read_checkpoint(
         raise InputError(
             f"The checkpoint {name} is damaged: {WEIGHTS} is unreadable ({error}). Get it again."
         ) from None
-    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+    except (json.JSONDecodeError, UnicodeDecodeError, TypeError) as error:
         raise InputError(f"The checkpoint {name} is damaged: config.json is unreadable ({error}).") from None
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot load the checkpoint {name}: {error}") from None
     voters = {*config.verdict_weights, *config.evidence_weights, config.joint_member} - {None}
     if not voters or not voters <= config.members.keys():
         raise InputError(f"{name} is not an mgnet-ctr checkpoint, or is damaged: its config.json lacks members.")
+    if any(member.get("backbone", "") not in [*sources, None] for member in config.members.values()):
+        raise InputError(f"The checkpoint {name} is damaged: its config.json lacks a member's backbone.")
     weights: MemberWeights = {}
     for key, tensor in flat.items():
         member, _, parameter = key.partition("/")

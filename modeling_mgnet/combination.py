@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mgnet_ctr.modeling_mgnet.checked_values import Share, Weight
 from mgnet_ctr.statements.query import LABELS
 
 TINY = 1e-9
@@ -13,14 +14,14 @@ TINY = 1e-9
 class Calibration:
     """The defaults change nothing."""
 
-    scale: float = 1.0
+    scale: Weight = 1.0
     """Multiplies the log-probabilities: an inverse temperature."""
-    offsets: tuple[float, ...] = (0.0, 0.0, 0.0)
+    offsets: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """Added for each label. A decision threshold is folded in here."""
-    calculation_accuracy: float = 0.9
+    calculation_accuracy: Share = 0.9
     """The probability given to a verdict that the arithmetic decides."""
     review_below: float = 0.9
-    evidence_threshold: float = 0.5
+    evidence_threshold: Share = 0.5
 
     def verdicts(self, probabilities: np.ndarray) -> np.ndarray:
         """(..., labels). A label that no member knows stays at zero."""

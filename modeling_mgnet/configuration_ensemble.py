@@ -1,10 +1,12 @@
 """The ensemble's settings: its backbones, its members, how they vote, and what its card says."""
 
-from dataclasses import field
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
+from pydantic import Field
 from transformers import PreTrainedConfig
 
+from mgnet_ctr.modeling_mgnet.checked_values import Weight, checked
 from mgnet_ctr.modeling_mgnet.combination import Calibration
 from mgnet_ctr.trials.errors import InputError
 
@@ -12,6 +14,27 @@ FORMAT_VERSION = 1
 TASK = "ctr-entailment"
 IS_HUB_CODE = not __name__.startswith("mgnet_ctr.")
 """True in the flat copy of this code that a checkpoint carries."""
+
+FileName = Annotated[str, Field(pattern=r"^\.?[^./\\:][^/\\:]*$")]
+"""It becomes a part of a path, and must not lead out of the checkpoint's folder."""
+
+
+@dataclass
+class _Backbone:
+    name: str
+    revision: str | None
+    files: tuple[FileName, ...] = ()
+
+
+_FORMS = {
+    "backbones": dict[FileName, _Backbone],
+    "members": dict[str, dict[str, Any]],
+    "verdict_weights": dict[str, Weight],
+    "evidence_weights": dict[str, Weight],
+    "joint_member": str | None,
+    "calibration": dict[str, Calibration],
+    "card": dict[str, Any],
+}
 
 
 class EnsembleConfig(PreTrainedConfig):
@@ -32,11 +55,13 @@ class EnsembleConfig(PreTrainedConfig):
     """For the model card: the `recipe`, the training `data` in words, and measured `figures`."""
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
+        if checked(self.format_version, int, "format_version") > FORMAT_VERSION:
             raise InputError(
                 f"This checkpoint has format version {self.format_version}, and this mgnet-ctr reads up to "
                 f"{FORMAT_VERSION}. Upgrade mgnet-ctr."
             )
+        for name, kind in _FORMS.items():
+            checked(getattr(self, name), kind, name)
         if not IS_HUB_CODE:  # With these, pipeline() would ask to trust remote code although the package is installed.
             kwargs.pop("custom_pipelines", None)
             kwargs.pop("auto_map", None)

@@ -2,6 +2,9 @@
 
 from typing import Any, Literal
 
+from pydantic import NonNegativeInt, PositiveInt
+
+from mgnet_ctr.modeling_mgnet.checked_values import Share
 from mgnet_ctr.modeling_mgnet.member_base import MemberConfig
 from mgnet_ctr.trials.errors import InputError
 
@@ -15,13 +18,13 @@ class MGNetConfig(MemberConfig):
 
     finds_evidence: bool = True
     sentence_encoder: Literal["bilstm", "transformer"] | None = "bilstm"
-    sentence_layers: int = 1
+    sentence_layers: PositiveInt = 1
     """The Transformer's depth, L^s."""
     token_encoder: Literal["bilstm", "max"] | None = "bilstm"
     """Serves the evidence head only."""
-    head_size: int | None = None
+    head_size: NonNegativeInt | None = None
     """The heads' width. None is the backbone's, as in the paper."""
-    head_dropout: float = 0.1
+    head_dropout: Share = 0.1
     truncates: bool = False
     """Cut the premise at `max_length`, as the paper does, instead of reading it in windows."""
     separates_trials: bool = False
@@ -30,10 +33,7 @@ class MGNetConfig(MemberConfig):
     """Also show each line's headings, and how it overlaps with the statement."""
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.sentence_encoder not in ("bilstm", "transformer", None):
-            raise InputError(f"sentence_encoder must be bilstm, transformer or null, not {self.sentence_encoder!r}.")
-        if self.token_encoder not in ("bilstm", "max", None):
-            raise InputError(f"token_encoder must be bilstm, max or null, not {self.token_encoder!r}.")
+        super().__post_init__(**kwargs)
         if not (self.sentence_encoder or self.token_encoder):
             raise InputError("MGNet needs a sentence_encoder, a token_encoder or both.")
         if not (self.verdict_labels or self.finds_evidence):
@@ -42,4 +42,3 @@ class MGNetConfig(MemberConfig):
             raise InputError("A verdict needs both trials together: set separates_trials to false.")
         if self.reads != "section":
             raise InputError("MGNet reads the section.")
-        super().__post_init__(**kwargs)

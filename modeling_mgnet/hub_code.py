@@ -20,6 +20,7 @@ REQUIREMENTS = (
     "transformers>=5.27,<6",
     "peft>=0.22",
     "psutil",
+    "pydantic>=2.12",
     "bm25s",
     "PyStemmer",
     "rapidfuzz",

@@ -1,10 +1,12 @@
 """What every member of an ensemble has in common."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import torch
+from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
@@ -12,12 +14,16 @@ from transformers.utils import ModelOutput
 from mgnet_ctr.modeling_mgnet.backbone_passes import LENGTH_STEP, in_passes
 from mgnet_ctr.modeling_mgnet.backbones import add_adapters, lower_part, upper_part
 from mgnet_ctr.modeling_mgnet.cases import Case
+from mgnet_ctr.modeling_mgnet.checked_values import checked
 from mgnet_ctr.modeling_mgnet.deberta_attention import fuse_deberta_attention
 from mgnet_ctr.modeling_mgnet.token_ids import TextEncoder, padded
 from mgnet_ctr.trials.errors import InputError
 
 Features = dict[str, Any]
 """One case as a member reads it. `input_ids` is a list of sequences, since a case may take several."""
+
+SequenceLength = Annotated[int, Field(ge=LENGTH_STEP)]
+VerdictLabels = Literal[0, 2, 3]
 
 UNREAD = -1e4
 """The evidence logit of padding, and of lines that a paper's truncation dropped."""
@@ -29,18 +35,18 @@ class MemberConfig(PreTrainedConfig):
     """The fields that have no bearing on the input."""
 
     backbone_config: Any = None
-    max_length: int = 512
+    max_length: SequenceLength = 512
     """The most tokens in one sequence."""
-    verdict_labels: int = 2
+    verdict_labels: VerdictLabels = 2
     """2 for the benchmark's labels, 3 with NotAddressed, 0 for no verdict head."""
     finds_evidence: bool = False
     reads: Literal["section", "evidence"] = "section"
     """The whole premise as it is written, or the lines that other members chose, in plain words."""
-    evidence_words: int = 110
+    evidence_words: PositiveInt = 110
     """The room for those lines."""
-    lora_rank: int = 0
+    lora_rank: NonNegativeInt = 0
     """0 fine-tunes the whole backbone."""
-    frozen_layers: int = 0
+    frozen_layers: NonNegativeInt = 0
     """The layers below the adapters. Members that agree on this share one pass through them."""
     allows_low_precision: bool = False
     """Whether a CPU may run the backbone in bfloat16 or int8, whichever it is fast at. CUDA always takes bfloat16."""
@@ -48,8 +54,8 @@ class MemberConfig(PreTrainedConfig):
     def __post_init__(self, **kwargs: Any) -> None:
         if isinstance(self.backbone_config, dict):
             self.backbone_config = AutoConfig.for_model(**self.backbone_config)
-        if self.verdict_labels not in (0, 2, 3):
-            raise InputError(f"verdict_labels must be 0, 2 or 3, not {self.verdict_labels}.")
+        for field in self._own_fields():
+            setattr(self, field.name, checked(getattr(self, field.name), field.type, field.name))
         if self.frozen_layers and not self.lora_rank:
             raise InputError("frozen_layers needs adapters: set lora_rank too.")
         if self.finds_evidence and self.reads == "evidence":
@@ -58,9 +64,11 @@ class MemberConfig(PreTrainedConfig):
 
     def settings(self) -> dict[str, Any]:
         """This member's own fields, as an ensemble stores them."""
+        return {"model_type": self.model_type} | {field.name: getattr(self, field.name) for field in self._own_fields()}
+
+    def _own_fields(self) -> list[dataclasses.Field]:
         inherited = {field.name for field in fields(PreTrainedConfig)} | {"backbone_config"}
-        own = {field.name: getattr(self, field.name) for field in fields(self) if field.name not in inherited}
-        return {"model_type": self.model_type, **own}
+        return [field for field in fields(self) if field.name not in inherited]
 
     def input_signature(self) -> str:
         """Equal for members on one backbone that can share their input and its frozen layers."""
@@ -124,6 +132,8 @@ class Member(PreTrainedModel):
     @staticmethod
     def backbone_class(backbone_config: PreTrainedConfig) -> Any:
         """The Auto class that loads this kind of member's backbone."""
+        if backbone_config.is_encoder_decoder:
+            raise InputError("This member needs an encoder such as BERT, and this is a sequence-to-sequence model.")
         return AutoModel
 
     def build_heads(self) -> None:

@@ -79,6 +79,8 @@ def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dty
                 location, dtype=stored, use_safetensors=True, output_loading_info=True, **options
             )
             text_encoder = TextEncoder(AutoTokenizer.from_pretrained(location, **options))
+    except InputError as error:
+        raise InputError(f"Cannot use the backbone {source.name}. {error}") from None
     except Exception as error:  # The libraries raise many unrelated kinds for a missing or damaged file.
         raise InputError(f"Cannot load the backbone {source.name}: {error}\n{_remedy(source)}") from error
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):

@@ -22,7 +22,7 @@ def member_config(settings: dict[str, Any]) -> MemberConfig:
     """The reverse of `MemberConfig.settings`. A misspelt field is an error, where a config would keep it silently."""
     fields = dict(settings)
     model_type = fields.pop("model_type", None)
-    if model_type not in MEMBER_TYPES:
+    if str(model_type) not in MEMBER_TYPES:
         raise InputError(f"Unknown model_type {model_type!r}. Use one of {', '.join(MEMBER_TYPES)}.")
     config = MEMBER_TYPES[model_type].config_class(**fields)
     if unknown := fields.keys() - config.settings().keys():

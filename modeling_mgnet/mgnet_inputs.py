@@ -13,6 +13,8 @@ from mgnet_ctr.modeling_mgnet.member_base import Features
 from mgnet_ctr.modeling_mgnet.premise_text import headed_lines, written_lines
 from mgnet_ctr.modeling_mgnet.token_ids import TextEncoder, padded
 
+MOST_TOKENS_OF_A_LINE = 1024
+
 Window = list[tuple[int, int]]
 """Pairs of a token id and the number of its line."""
 
@@ -37,6 +39,7 @@ def encode_case(case: Case, config: MGNetConfig, text_encoder: TextEncoder) -> F
     texts = headed_lines(case) if config.uses_line_features else written_lines(case, not config.separates_trials)
     statement, *lines = text_encoder([case.query.statement, *texts])
     statement = statement[: config.max_length * 3 // 4]
+    lines = [ids[:MOST_TOKENS_OF_A_LINE] for ids in lines]
     room = config.max_length - len(statement) - text_encoder.pair_overhead
     by_trial = groupby(range(len(lines)), lambda number: config.separates_trials and case.lines[number].trial)
     documents = [list(numbers) for _, numbers in by_trial] or [[]]

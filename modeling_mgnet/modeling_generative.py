@@ -10,7 +10,7 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, PreTrainedConfig
 
 from mgnet_ctr.modeling_mgnet.cases import Case
-from mgnet_ctr.modeling_mgnet.member_base import Features, Member, MemberConfig, MemberOutput
+from mgnet_ctr.modeling_mgnet.member_base import Features, Member, MemberConfig, MemberOutput, SequenceLength
 from mgnet_ctr.modeling_mgnet.premise_text import premise_for
 from mgnet_ctr.modeling_mgnet.token_ids import padded
 from mgnet_ctr.trials.errors import InputError
@@ -22,19 +22,19 @@ SPARE_TOKENS = 4
 class GenerativeConfig(MemberConfig):
     model_type = "ctr-generative"
 
-    max_length: int = 1024
+    max_length: SequenceLength = 1024
     prompt: str = "nli hypothesis: {statement} premise: {premise}"
     label_words: list[str] = field(default_factory=lambda: ["contradiction", "entailment"])
     """For Contradiction, Entailment and, with three labels, NotAddressed."""
 
     def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
         if len(set(self.label_words)) != self.verdict_labels or not self.verdict_labels:
             raise InputError(f"label_words needs a different word for each of {self.verdict_labels} verdict_labels.")
         if "{statement}" not in self.prompt or "{premise}" not in self.prompt:
             raise InputError("The prompt must hold {statement} and {premise}.")
         if self.finds_evidence or self.frozen_layers:
             raise InputError("A generative member takes neither finds_evidence nor frozen_layers.")
-        super().__post_init__(**kwargs)
 
 
 class GenerativeModel(Member):

@@ -1,12 +1,11 @@
 """The joint-inference network (THiFLY, section 4.3): how two statements on one premise stand to each other."""
 
-from typing import Any
+from typing import Literal
 
 from mgnet_ctr.modeling_mgnet.cases import Case
-from mgnet_ctr.modeling_mgnet.member_base import Features
+from mgnet_ctr.modeling_mgnet.member_base import Features, VerdictLabels
 from mgnet_ctr.modeling_mgnet.modeling_classifier import ClassifierConfig, ClassifierModel
 from mgnet_ctr.modeling_mgnet.premise_text import premise_for
-from mgnet_ctr.trials.errors import InputError
 
 RELATIONS = ("equivalent", "exclusive", "unrelated")
 """With two relations, the second stands for every pair that is not equivalent."""
@@ -15,15 +14,10 @@ RELATIONS = ("equivalent", "exclusive", "unrelated")
 class JointConfig(ClassifierConfig):
     model_type = "ctr-joint"
 
-    verdict_labels: int = 0
-    relation_count: int = 3
+    verdict_labels: VerdictLabels = 0
+    relation_count: Literal[2, 3] = 3
     reads_premise: bool = True
     """The paper's network reads it. Logical relations hold whatever the trial says."""
-
-    def __post_init__(self, **kwargs: Any) -> None:
-        if self.relation_count not in (2, 3):
-            raise InputError(f"relation_count must be 2 or 3, not {self.relation_count}.")
-        super().__post_init__(**kwargs)
 
 
 class JointModel(ClassifierModel):

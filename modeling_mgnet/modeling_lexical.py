@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from mgnet_ctr.modeling_mgnet.cases import Case
-from mgnet_ctr.modeling_mgnet.member_base import UNREAD, Features, Member, MemberConfig, MemberOutput
+from mgnet_ctr.modeling_mgnet.member_base import UNREAD, Features, Member, MemberConfig, MemberOutput, VerdictLabels
 
 
 class TfidfConfig(MemberConfig):
@@ -23,7 +23,7 @@ class TfidfConfig(MemberConfig):
 class Bm25Config(MemberConfig):
     model_type = "ctr-bm25"
 
-    verdict_labels: int = 0
+    verdict_labels: VerdictLabels = 0
     finds_evidence: bool = True
     threshold: float = 1.0
     """A line that scores above this is evidence."""

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from mgnet_ctr.modeling_mgnet.cases import Case
-from mgnet_ctr.modeling_mgnet.member_base import UNREAD, Features, Member, MemberConfig, MemberOutput
+from mgnet_ctr.modeling_mgnet.member_base import UNREAD, Features, Member, MemberConfig, MemberOutput, SequenceLength
 from mgnet_ctr.modeling_mgnet.premise_text import written_lines
 from mgnet_ctr.statements.query import FALSE, NEUTRAL, TRUE
 from mgnet_ctr.trials.errors import InputError
@@ -17,21 +17,17 @@ class PairSCLConfig(MemberConfig):
     model_type = "ctr-pairscl"
     head_settings = (*MemberConfig.head_settings, "line_labels", "aggregation")
 
-    max_length: int = 128
+    max_length: SequenceLength = 128
     finds_evidence: bool = True
-    line_labels: int = 3
+    line_labels: Literal[2, 3] = 3
     """With 3, a line that is not evidence is neutral. With 2, a second classifier finds the evidence."""
     aggregation: Literal["unanimous", "majority"] = "unanimous"
     """Contradiction if every line says so, or the label that most lines give."""
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.line_labels not in (2, 3):
-            raise InputError(f"line_labels must be 2 or 3, not {self.line_labels}.")
-        if self.aggregation not in ("unanimous", "majority"):
-            raise InputError(f"aggregation must be unanimous or majority, not {self.aggregation!r}.")
+        super().__post_init__(**kwargs)
         if self.verdict_labels != 2 or not self.finds_evidence:
             raise InputError(f"{self.model_type} always gives two verdict_labels and finds_evidence.")
-        super().__post_init__(**kwargs)
 
 
 class EvidenceSCLConfig(PairSCLConfig):

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field, PositiveInt
 from transformers import HfArgumentParser, TrainingArguments
 
+from mgnet_ctr.modeling_mgnet.checked_values import Weight, checked
 from mgnet_ctr.trials.errors import InputError
 
 
@@ -48,6 +50,16 @@ class CtrTrainingArguments(TrainingArguments):
     stops_within: float = _option(0.0, "Stop once the training and held-out losses differ by less than this.")
 
 
+RANGES: dict[str, Any] = {
+    **dict.fromkeys(("learning_rate", "head_learning_rate", "weight_decay", "num_train_epochs"), Weight),
+    **dict.fromkeys(("per_device_train_batch_size", "per_device_eval_batch_size"), PositiveInt),
+    **dict.fromkeys(("gradient_accumulation_steps", "max_examples"), PositiveInt),
+    "backbone_dropout": Annotated[float, Field(ge=0, lt=1)],
+    "metric_for_best_model": Annotated[str, Field(pattern="^(eval_)?(loss|accuracy|f1|evidence_f1)$")],
+}
+"""What would otherwise fail deep inside the Trainer, or after an epoch."""
+
+
 def _parser() -> HfArgumentParser:
     return HfArgumentParser((RunArguments, CtrTrainingArguments), prog="training/run.py", allow_abbrev=False)  # type: ignore[arg-type]
 
@@ -61,5 +73,10 @@ def parse_arguments(
     parser = _parser()
     parser.set_defaults(**{"report_to": "none", "save_total_limit": 1} | (defaults or {}))
     parser.parse_args(list(command_line))  # Reports a misspelt option as a usage error.
-    run, training = parser.parse_args_into_dataclasses(list(command_line), look_for_args_file=False)
+    try:
+        run, training = parser.parse_args_into_dataclasses(list(command_line), look_for_args_file=False)
+    except (ValueError, ImportError) as error:  # TrainingArguments refuses what this machine cannot do.
+        raise InputError(str(error)) from None
+    for name, kind in RANGES.items():
+        checked(getattr(run if hasattr(run, name) else training, name), kind | None, f"--{name}")
     return run, training

@@ -36,7 +36,7 @@ def back_translate(statements: Sequence[str], translator: str, device: torch.dev
 def _translate(texts: list[str], name: str, device: torch.device) -> list[str]:
     try:
         tokenizer = AutoTokenizer.from_pretrained(name)
-        model = AutoModelForSeq2SeqLM.from_pretrained(name).to(device)
+        model = AutoModelForSeq2SeqLM.from_pretrained(name, use_safetensors=True).to(device)
     except (OSError, ValueError) as error:
         raise InputError(
             f"Cannot load the translator {name}: {error}\nName another with --translator, or none."

@@ -3,11 +3,19 @@
 import sys
 from collections.abc import Callable, Sequence
 
+import torch
+from safetensors import SafetensorError
+
 from mgnet_ctr.trials.errors import InputError
 
 
 def run_command(command: Callable[[Sequence[str]], None]) -> None:
     try:
         command(sys.argv[1:])
-    except (InputError, OSError) as error:
+    except (InputError, OSError, SafetensorError) as error:  # The last is how a full disk shows when saving.
         sys.exit(f"error: {error}")
+    except (MemoryError, torch.OutOfMemoryError):
+        sys.exit("error: Out of memory. Lower --per_device_train_batch_size, or pass --activation_checkpointing.")
+    except KeyboardInterrupt:
+        print("\nStopped. Repeat the command to go on.", file=sys.stderr)
+        sys.exit(130)

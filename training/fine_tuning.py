@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
@@ -73,7 +73,7 @@ def fine_tune(run: RunArguments, args: CtrTrainingArguments, command_line: Seque
 def _members(start: EnsembleModel, corpus: Corpus, only: Sequence[str]) -> dict[str, MemberRecipe]:
     """The members that the data can teach something: those of evidence only where it has evidence indexes."""
     has_evidence = any(example.evidence for example in corpus.train)
-    labels = 3 if any(example.label == NOT_ADDRESSED for example in corpus.train) else 2
+    labels: Literal[2, 3] = 3 if any(example.label == NOT_ADDRESSED for example in corpus.train) else 2
     members = {}
     for name, settings in start.config.members.items():
         config = start.member_config(name)

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import torch
+from pydantic import PositiveFloat
 from torch import Tensor
 from torch.nn import functional
 
+from mgnet_ctr.modeling_mgnet.checked_values import Weight
 from mgnet_ctr.modeling_mgnet.member_base import UNREAD, MemberOutput
 from mgnet_ctr.statements.query import FALSE, TRUE
 
@@ -71,16 +74,16 @@ class Objective:
     INF-UFRGS's equation 4 is pair_contrastive=1, line_verdict=α.
     """
 
-    verdict: float = 0.0
-    evidence: float = 0.0
-    contrastive: float = 0.0
-    ranking: float = 0.0
-    sequence: float = 0.0
-    line_verdict: float = 0.0
-    pair_contrastive: float = 0.0
-    l1: float = 0.0
-    temperature: float = 0.3
-    labels_in_data: int = 3
+    verdict: Weight = 0.0
+    evidence: Weight = 0.0
+    contrastive: Weight = 0.0
+    ranking: Weight = 0.0
+    sequence: Weight = 0.0
+    line_verdict: Weight = 0.0
+    pair_contrastive: Weight = 0.0
+    l1: Weight = 0.0
+    temperature: PositiveFloat = 0.3
+    labels_in_data: Literal[2, 3] = 3
     """2 keeps data that has no NotAddressed from teaching a three-label member never to give it."""
 
     @property

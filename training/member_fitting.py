@@ -38,6 +38,8 @@ def fit_member(
     folder: Path,
     cache_folder: Path,
 ) -> None:
+    if not train:
+        raise InputError("No statement is left to train on. Add more to --data.")
     if recipe.loss.evidence and not recipe.loss.trains_labels and all(lesson.evidence is None for lesson in train):
         raise InputError("This recipe learns to find evidence, and no statement in --data has evidence indexes.")
     if args.eval_strategy == "no":
@@ -60,14 +62,17 @@ def fit_member(
     args.push_to_hub = False  # The assembled ensemble is pushed, not its parts.
     if args.lr_scheduler_type == SchedulerType.COSINE_WITH_RESTARTS and not args.lr_scheduler_kwargs:
         args.lr_scheduler_kwargs = {"num_cycles": math.ceil(args.num_train_epochs)}
-    trainer = MemberTrainer(
-        model=member,
-        args=args,
-        objective=recipe.loss,
-        train_dataset=Dataset.from_list(rows),
-        eval_dataset=Dataset.from_list(held_out_rows) if held_out_rows else None,
-        data_collator=Collator(member, cache),
-    )
+    datasets = {"train_dataset": rows, "eval_dataset": held_out_rows}
+    try:
+        trainer = MemberTrainer(
+            model=member,
+            args=args,
+            objective=recipe.loss,
+            data_collator=Collator(member, cache),
+            **{name: Dataset.from_list(own) for name, own in datasets.items() if own},
+        )
+    except (ValueError, RuntimeError, ImportError) as error:  # An option that needs another library or machine.
+        raise InputError(f"Cannot train with these options: {error}") from None
     # The Trainer writes its state last, so a checkpoint without it was cut short.
     whole = [file.parent for file in checkpoints.glob("checkpoint-*/trainer_state.json") if _is_json(file)]
     last = max(whole, key=lambda checkpoint: int(checkpoint.name.removeprefix("checkpoint-")), default=None)

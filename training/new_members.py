@@ -9,11 +9,15 @@ from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone
 from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES, member_config
 from mgnet_ctr.modeling_mgnet.modeling_classifier import ClassifierModel
+from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeConfig
 from mgnet_ctr.modeling_mgnet.modeling_joint import JointConfig
 from mgnet_ctr.modeling_mgnet.modeling_pair_scl import PairSCLConfig
 from mgnet_ctr.modeling_mgnet.quiet_loading import quiet_transformers
 from mgnet_ctr.training.recipe_files import MemberRecipe
 from mgnet_ctr.trials.errors import InputError
+
+ONLY_FOR = {"sequence": GenerativeConfig} | dict.fromkeys(("line_verdict", "pair_contrastive", "l1"), PairSCLConfig)
+"""The terms of a loss that need outputs which only one kind of member has."""
 
 
 def new_member(recipe: MemberRecipe, precision: torch.dtype) -> tuple[Member, BackboneSource | None]:
@@ -48,6 +52,11 @@ def _check_heads(recipe: MemberRecipe, config: MemberConfig) -> None:
     losses = [stage.loss for stage in recipe.stages]
     if bool(config.verdict_labels or isinstance(config, JointConfig)) != any(loss.trains_labels for loss in losses):
         raise InputError("loss.verdict and model.verdict_labels must both be set, or both be 0.")
+    for term, kind in ONLY_FOR.items():
+        if any(getattr(loss, term) for loss in losses) and not isinstance(config, kind):
+            raise InputError(f"loss.{term} is for {kind.model_type}, not for {config.model_type}.")
+    if isinstance(config, GenerativeConfig) and any(loss.contrastive for loss in losses):
+        raise InputError(f"{config.model_type} has no representation for loss.contrastive.")
     learns_neutral_lines = isinstance(config, PairSCLConfig) and config.line_labels == 3
     if not learns_neutral_lines and config.finds_evidence != any(loss.evidence for loss in losses):
         raise InputError("loss.evidence and model.finds_evidence must both be set, or neither.")
@@ -79,7 +88,9 @@ def copy_nli_head(member: ClassifierModel, source: BackboneSource) -> None:
     if not rows.keys() >= set(member.nli_labels):
         return
     with quiet_transformers():
-        pretrained = AutoModelForSequenceClassification.from_pretrained(source.name, revision=source.revision)
+        pretrained = AutoModelForSequenceClassification.from_pretrained(
+            source.name, revision=source.revision, use_safetensors=True
+        )
     *_, hidden, output = (module for module in pretrained.modules() if isinstance(module, nn.Linear))
     if hidden.weight.shape == member.head[0].weight.shape:
         chosen = [rows[label] for label in member.nli_labels]

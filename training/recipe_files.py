@@ -1,13 +1,16 @@
 """Recipes: data files that say which members to train, on what, and how."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import yaml
+from pydantic import AfterValidator, Field, NonNegativeInt
 
+from mgnet_ctr.modeling_mgnet.checked_values import Share, checked
 from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeConfig
 from mgnet_ctr.training.arguments import RunArguments
 from mgnet_ctr.training.losses import Objective
@@ -16,26 +19,33 @@ from mgnet_ctr.trials.errors import InputError
 RECIPES = Path(__file__).parent / "recipes"
 
 
+def _expression(text: str) -> str:
+    try:
+        return re.compile(text).pattern
+    except re.error as error:
+        raise ValueError("it should be a regular expression") from error
+
+
 @dataclass(frozen=True)
 class DataRecipe:
     """What a member learns from, besides the labelled statements of --data."""
 
     written: bool = False
     """The model-labelled statements on registry records that come with the package."""
-    generated: dict[str, int] = field(default_factory=dict)
+    generated: dict[Literal["extracts", "records"], NonNegativeInt] = field(default_factory=dict)
     """How many statements (for the joint network, pairs) to generate from "extracts" and from "records"."""
-    reworded: float = 0.0
+    reworded: Share = 0.0
     """The share of statements that are reworded, and the share that get an irrelevant sentence."""
-    calculated: float = 1.0
+    calculated: Share = 1.0
     """The share to keep of the statements that the arithmetic decides."""
     translator: str = "none"
-    back_translated: int | None = None
+    back_translated: NonNegativeInt | None = None
     """How many statements to back-translate for the joint network. None is all."""
     nli_files: Sequence[str] = ()
     """MultiNLI or MedNLI, to mix into a pair dataset."""
-    pairs_of_a_file: int = 11_232
+    pairs_of_a_file: NonNegativeInt = 11_232
     """The size of MedNLI. Of MultiNLI the paper takes "a small part"."""
-    most_pairs: int | None = None
+    most_pairs: NonNegativeInt | None = None
     """Of each source of a pair dataset."""
 
 
@@ -49,7 +59,7 @@ class MemberRecipe:
     starts_from_nli_head: bool = False
     data: DataRecipe = field(default_factory=DataRecipe)
     training: dict[str, Any] = field(default_factory=dict)
-    frozen: str = ""
+    frozen: Annotated[str, AfterValidator(_expression)] = ""
     """A regular expression for the starts of the names of weights that do not train."""
     second_stage: "MemberRecipe | None" = None
     """In a file, the changes to this recipe for a run that goes on from its weights."""
@@ -68,9 +78,9 @@ class MemberRecipe:
 class Recipe:
     name: str
     members: dict[str, MemberRecipe]
-    held_out: float = 0.1
+    held_out: Share = 0.1
     """The share of the labelled statements kept for choosing checkpoints and for calibration."""
-    thresholds: dict[str, float] | None = None
+    thresholds: dict[Literal["verdict", "evidence"], Annotated[float, Field(gt=0, lt=1)]] | None = None
     """A paper's "verdict" and "evidence" thresholds. Without them, they are fitted on the held-out part."""
     uses_arithmetic: bool = False
     names_backbones: bool = False
@@ -89,17 +99,20 @@ def recipe_names() -> list[str]:
 def load_recipe(run: RunArguments) -> Recipe:
     """A file describes one member, or has `members`. `based_on` starts from another recipe."""
     name = Path(str(run.recipe)).stem
-    described = _read(str(run.recipe))
-    shared = {key: described.pop(key) for key in list(described) if key in Recipe.__dataclass_fields__}
     try:
+        described = _read(str(run.recipe))
+        shared = {key: described.pop(key) for key in list(described) if key in Recipe.__dataclass_fields__}
         members = {key: _resolved(spec) for key, spec in (shared.pop("members", None) or {name: described}).items()}
         _replace_backbones(members, run)
         changes = [f"data.translator={run.translator}"] * bool(run.translator) + run.set
         for change in changes:
             members |= _changed(members, change)
-        recipe = Recipe(name, {key: _member(spec, run.nli) for key, spec in members.items()}, **shared)
-    except (TypeError, KeyError) as error:
-        raise InputError(f"The recipe {run.recipe} is not valid: {error}") from None
+        members = {key: _member(spec, run.nli) for key, spec in members.items()}
+        recipe = checked({"name": name, "members": members} | shared, Recipe)
+    except RecursionError:
+        raise InputError(f"The recipe {run.recipe} is based on itself.") from None
+    except (yaml.YAMLError, TypeError, KeyError, AttributeError, ValueError) as error:
+        raise InputError(f"Cannot use the recipe {run.recipe}: {error}") from None
     return _in_folds(recipe, recipe.folds if run.folds is None else run.folds)
 
 
@@ -107,15 +120,12 @@ def _read(name: str) -> dict[str, Any]:
     file = RECIPES / f"{name.lower()}.yaml" if name.lower() in recipe_names() else Path(name)
     if not file.is_file():
         raise InputError(f"Unknown recipe {name!r}. Use one of {', '.join(recipe_names())}, or a YAML file's path.")
-    try:
-        return _resolved(dict(yaml.safe_load(file.read_bytes())))
-    except (yaml.YAMLError, TypeError) as error:
-        raise InputError(f"The recipe {name} is not valid: {error}") from None
+    return _resolved(checked(yaml.safe_load(file.read_bytes()), dict, file.name))
 
 
 def _resolved(described: dict[str, Any]) -> dict[str, Any]:
     own = dict(described)
-    return _merged(_read(own.pop("based_on")), own) if "based_on" in own else own
+    return _merged(_read(str(own.pop("based_on"))), own) if "based_on" in own else own
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -148,13 +158,11 @@ def _changed(members: dict[str, dict[str, Any]], change: str) -> dict[str, dict[
     return {name: _merged(members[name], value) for name in chosen}
 
 
-def _member(described: dict[str, Any], nli_files: Sequence[str]) -> MemberRecipe:
+def _member(described: dict[str, Any], nli_files: Sequence[str]) -> dict[str, Any]:
     own = {key: value for key, value in described.items() if key not in Recipe.__dataclass_fields__}
     if later := own.pop("second_stage", None):
         own["second_stage"] = _member(_merged(own | {"loss": {}}, later), ())
-    data = DataRecipe(**own.get("data", {}) | ({"nli_files": nli_files} if nli_files else {}))
-    own |= {"loss": Objective(**own.get("loss") or {}), "data": data}
-    return MemberRecipe(**own)
+    return _merged(own | {"loss": own.get("loss") or {}}, {"data": {"nli_files": nli_files}} if nli_files else {})
 
 
 def _in_folds(recipe: Recipe, folds: int) -> Recipe:
