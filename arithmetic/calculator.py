@@ -18,7 +18,7 @@ from mgnet_ctr.arithmetic.grammar import effect_of, read_claims
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import normalise
 from mgnet_ctr.arithmetic.range_checks import check_individual
-from mgnet_ctr.arithmetic.sentences import without_asides
+from mgnet_ctr.arithmetic.sentences import whole_claims, without_asides
 from mgnet_ctr.arithmetic.stances import speaks_of_entry
 from mgnet_ctr.arithmetic.table_checks import check_value, rows_only
 from mgnet_ctr.arithmetic.tokens import of_kind, says
@@ -35,18 +35,29 @@ MOST_CLAUSES = 12
 def calculate(query: Query) -> Calculation | None:
     """The verdict and the work behind it, only the facts where a clause is not understood, or None."""
     sentences = without_asides(query.statement)
+    whole = _conclude(findings := _findings(sentences, query))
+    claims = whole_claims(sentences)
+    if whole is None or whole.holds is None or len(claims) == 1:
+        return whole
+    # One claim can lend another a stance, an arm or a measure that was not meant for it, so each is also read alone.
+    alone = [all_of([finding.holds for finding in _findings([claim], query)]) for claim in claims]
+    reads_every_clause = all(line.section not in (ELIGIBILITY, INTERVENTION) for line in whole.lines)
+    if all_of(alone) == whole.holds or (whole.holds and reads_every_clause):
+        return whole
+    return _conclude([replace(finding, holds=None, work="") for finding in findings])
+
+
+def _findings(sentences: Sequence[str], query: Query) -> list[Finding]:
     text = normalise(" ".join(sentences))
     if query.section == ELIGIBILITY or (query.section is None and speaks_of_entry(text)):
         findings = check_eligibility(text, query)
-        if query.section or any(finding.facts for finding in findings):
-            return _conclude(findings)
-        return _conclude(check_doses(text, query))
+        return findings if query.section or any(finding.facts for finding in findings) else check_doses(text, query)
     doses = check_doses(text, query) if query.section in (None, INTERVENTION) else []
     if query.section == INTERVENTION or any(finding.holds is not None for finding in doses):
-        return _conclude(doses)
+        return doses
     tables = _check_tables(sentences, query)
     is_of_dosing = doses and speaks_of_dosing(text) and all(finding.holds is None for finding in tables)
-    return _conclude(doses if is_of_dosing else min(tables, doses, key=_doubt))
+    return doses if is_of_dosing else min(tables, doses, key=_doubt)
 
 
 def _doubt(findings: Sequence[Finding]) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile, takewhile
 
 from mgnet_ctr.arithmetic.lexicon import PEOPLE, Kind
 from mgnet_ctr.arithmetic.quantities import Quantity
@@ -24,6 +25,8 @@ VARIABLE_WORDS = {name: concepts(f"{name} {topic}") for name, topic in _TOPICS.i
 _ALIASES = {"granulocyte": "neutrophil", "gfr": "egfr", "qtcf": "qtc", "weigh": "weight", "pulse": "heart rate"}
 _AGE_WORDS = re.compile(r"\b(?:aged?|ages|olds?|older|younger|birthday)\b")
 _PERSONS = concepts("female male adult child") | {PEOPLE}
+_OF_AGE = concepts("age old year")
+_NEXT_TRAIT = ("with", "who", "whose")
 _LABELS = ("item", "visit", "type", "phase", "part", "version", "cycle", "section")
 _JUST_INSIDE = 1e-6
 
@@ -52,17 +55,35 @@ def references(tokens: Tokens) -> Iterator[Reference]:
     for number, (place, quantity) in enumerate(numbers):
         earlier, later = tokens[places[number] + 1 : place], tokens[place + 1 : places[number + 2]]
         before, after = _last_phrase(earlier), _last_phrase(later[::-1], Kind.AND, Kind.OR)[::-1]
-        variable = _variable(before) or ("" if names_in(before) and not quantity.unit else _variable(after[:3]))
+        before = _without_those_of(last, before) if last and len(before) == len(earlier) else before
+        own = tuple(takewhile(lambda token: token.text not in _NEXT_TRAIT, after[:3]))
+        variable = _variable(before) or _variable_after(own, quantity, before)
         words = names_in(before + after)
         if quantity.unit in ("", *TIME_UNITS) and _is_age(before, tokens[place], after, variable):
             variable, quantity = AGE, replace(quantity, unit=quantity.unit or "year")
-        elif last and not variable and names_in(earlier) <= _PERSONS and quantity.unit == last.quantity.unit:
+        elif last and not variable and quantity.unit == last.quantity.unit and _goes_on(earlier, own):
             variable, words = last.variable, words | last.words  # The 36 of "over 18 but not above 36".
         if says(after[:1], "ago", "earlier", "previously") and not variable:
             words |= names_in(earlier)
         sides = ((earlier, numbers[max(number - 1, 0) : number]), (later, numbers[number + 1 : number + 2]))
         has_choice = any(says(gap, "or") and other and other[0][1].relation != "=" for gap, other in sides)
         yield (last := Reference(quantity, variable, words, has_choice))
+
+
+def _without_those_of(last: Reference, gap: Tokens) -> Tokens:
+    """Less the words that tell what the last number measures: the "old" of "a 50-year-old with 2 lesions"."""
+    taken = _PERSONS | _OF_AGE if last.variable == AGE else _NAMES.get(last.variable, frozenset())
+    return tuple(dropwhile(lambda token: token.key in taken or token.text == "of", gap))
+
+
+def _goes_on(earlier: Tokens, own: Tokens) -> bool:
+    """Whether a number has no words of its own, and so measures what the last one did."""
+    return names_in(earlier) <= _PERSONS and not says(earlier, *_NEXT_TRAIT) and not _is_named(own)
+
+
+def _is_named(following: Tokens) -> bool:
+    """Whether the words straight after a number say what it counts, as in "2 measurable lesions"."""
+    return bool(names_in(takewhile(lambda token: token.key and token.kind in (Kind.NAME, Kind.FILLER), following)))
 
 
 def _is_adjective(token: Token) -> bool:
@@ -87,7 +108,7 @@ def _is_age(before: Tokens, number: Token, after: Tokens, variable: str) -> bool
 def with_ranges(tokens: Tokens) -> Tokens:
     """Joins "0, 1 or 2" and "at least 18 and under 65" into ranges."""
     joined = list(tokens[:1])
-    for token in tokens[1:]:
+    for place, token in enumerate(tokens[1:], 1):
         gap = 0
         while gap < min(2, len(joined) - 1) and joined[-1 - gap].kind in (Kind.AND, Kind.OR, Kind.COMMA):
             gap += 1
@@ -95,6 +116,7 @@ def with_ranges(tokens: Tokens) -> Tokens:
         if first and second and token.kind is joined[-1 - gap].kind is Kind.NUMBER:
             top = first.upper if first.relation == "between" else first.value
             is_run = second.relation == "=" and first.relation in ("=", "between") and second.value == top + 1 <= 5
+            is_run &= not (tokens[place - 1].kind is Kind.AND and _is_named(tokens[place + 1 : place + 4]))
             is_span = first.relation[0] == ">" and second.relation[0] == "<" and first.value < second.value
             if is_run or (is_span and not of_kind(joined[len(joined) - gap :], Kind.OR)):
                 low = first.value + _JUST_INSIDE * (first.relation == ">")
@@ -115,6 +137,12 @@ def _last_phrase(tokens: Tokens, *also: Kind) -> Tokens:
         start -= 1
         has_words = has_words or tokens[start].kind is Kind.NAME
     return tokens[start:]
+
+
+def _variable_after(own: Tokens, quantity: Quantity, before: Tokens) -> str:
+    """That of "55% ejection fraction", but not the next criterion's, as in "70 years. ECOG 0-1"."""
+    variable = "" if names_in(before) and not quantity.unit else _variable(own)
+    return variable if quantity.unit not in TIME_UNITS or variable == "life expectancy" else ""
 
 
 def _variable(tokens: Tokens) -> str:
