@@ -42,6 +42,7 @@ def check_doses(text: str, query: Query) -> list[Finding]:
     """`text` is normalised."""
     tokens = dosing_tokens(text.rstrip(". "))
     is_of_results = any(token.quantity and token.quantity.unit == PERCENT and token.key for token in tokens)
+    is_of_results |= bool(re.search(r"\b(?:trial|study|follow-up) (?:lasted|continued)\b", text))
     if query.section is None and (is_of_results or not (_VERBS.search(text) or names_in(tokens) & _GIVING)):
         return []
     findings = [_check(role, tokens, query) for role in roles_named(tokens, query.trials)]

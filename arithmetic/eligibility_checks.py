@@ -11,8 +11,25 @@ from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.quantities import Quantity
 from mgnet_ctr.arithmetic.references import AGE, VARIABLE_WORDS, Reference, references, with_ranges
-from mgnet_ctr.arithmetic.stances import Stance, is_about_one_rule, stance_of
-from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, roles_named, says, split_at, texts_of, tokenise
+from mgnet_ctr.arithmetic.stances import (
+    Stance,
+    is_about_one_rule,
+    lists_groups,
+    rule_named,
+    sets_a_condition,
+    stance_of,
+)
+from mgnet_ctr.arithmetic.tokens import (
+    Tokens,
+    names_in,
+    of_kind,
+    roles_named,
+    says,
+    split_at,
+    text_of,
+    texts_of,
+    tokenise,
+)
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.arithmetic.units import TIME_UNITS
 from mgnet_ctr.arithmetic.wording import concepts
@@ -77,10 +94,12 @@ def _check(role: Role, text: str, stance: Stance | None, query: Query) -> Findin
                 fact
             )
             finding.lines += [LineKey(role, ELIGIBILITY, limit.line) for limit in limits]
+    results = _under_the_rule_named(text, said, results)
     sexes = [sex for sex, keys in _SEXES.items() if keys <= names]
     if (sex := trial.tables.sex) and sexes:
         is_admitted = sex.admitted == "all" or sexes == [sex.admitted]
-        explained.update(*_SEXES.values() if is_admitted else ())
+        is_own_group = stance == "excluded" and lists_groups(text)  # "Those over 75 and men were excluded"
+        explained.update(*_SEXES.values() if is_admitted and not is_own_group else ())
         is_all_said = not said and not names - _WORDING.union(*_SEXES.values())
         if stance in ("admitted", "excluded") and (is_all_said or (not is_admitted and len(sexes) == 1)):
             explained.update(*_SEXES.values())
@@ -95,13 +114,26 @@ def _check(role: Role, text: str, stance: Stance | None, query: Query) -> Findin
     if stance in ("meets", "excluded") and said and is_about_one_rule(text, all(r.variable == AGE for r in said)):
         unexplained = set()
     finding.unchecked = texts_of(tokens, unexplained)
-    return _concluded(finding, results, stance, tokens) if stance and results else finding
+    return _concluded(finding, results, stance, tokens, text) if stance and results else finding
 
 
-def _concluded(finding: Finding, results: list[bool | None], stance: Stance, tokens: Tokens) -> Finding:
+def _under_the_rule_named(text: str, said: list[Reference], results: list[bool | None]) -> list[bool | None]:
+    """An 80-year-old can meet the ECOG criterion, so only the values of the criterion named count."""
+    words = concepts(rule := rule_named(text))
+    named = {name for name in (AGE, *VARIABLE_WORDS) if concepts(name) <= words}
+    if named and any(reference.variable for reference in said):
+        return [holds for each, holds in zip(said, results, strict=True) if each.variable in named] or [None]
+    return [None] if rule and {True, False} <= set(results) else results
+
+
+def _concluded(finding: Finding, results: list[bool | None], stance: Stance, tokens: Tokens, text: str) -> Finding:
     """One value out of range settles a statement, whatever else it says of the person."""
     if of_kind(tokens, Kind.OR) and (len(results) > 1 or stance in ("excluded", "required")):
         holds, is_final = agreed(results) if stance != "required" else None, False
+    elif stance == "excluded" and lists_groups(text):
+        holds, is_final = agreed(results), False
+    elif stance == "required" and sets_a_condition(text):
+        holds, is_final = all_of(results), False
     elif stance == "excluded":
         holds, is_final = True if True in results else agreed(results), True in results
     else:
@@ -181,12 +213,20 @@ def _judge(said: Reference, limits: list[Limit], stance: Stance | None, tokens: 
     if stance == "required":
         is_vague = quantity.relation == "=" or not (said.variable or quantity.unit)
         return None if is_vague else _is_the_rule(quantity, limits, said.variable), fact
+    if stance == "excluded" and any(limit.side == _side_not_meant(tokens) for limit in broken):
+        return None, fact
     if stance == "excluded":
         return None if allowed is None else not allowed, fact
     is_of_all = says(tokens, "any", "all", "every") and quantity.relation[0] in "<>"
     return bool(allowed) and not (
         is_of_all and any(limit.side not in (quantity.relation[0],) for limit in limits)
     ), fact
+
+
+def _side_not_meant(tokens: Tokens) -> str:
+    """Someone who is "too young" is not kept out by a ceiling."""
+    found = re.search(r"\btoo (?:(young|low|light|short|small)|old|high|heavy|long|large)\b", text_of(tokens))
+    return "" if found is None else "<" if found[1] else ">"
 
 
 def _is_the_rule(stated: Quantity, limits: list[Limit], variable: str) -> bool:

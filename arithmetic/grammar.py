@@ -24,8 +24,10 @@ from mgnet_ctr.arithmetic.units import PERCENT, TIMES
 _SPANNING = "includ|contain|cross|span|overlap|straddl|exclud"
 _OF_A_PART = re.compile(
     r"\d% of (?:those|them|these|which)\b(?! in| on| who)|^all (?!\d).* were in the (?!.*had).*(?:group|arm)$"
+    r"|\bof (?:the )?(?:\S+ )?(?:\w+s|those|people) (?:with|who) .* were (?:on|in|from|taking|given|receiving)\b"
 )
 """A share of those just counted, not of a group: "most of them on placebo", "all responders were in the first arm"."""
+_OF_THE_OTHERS = re.compile(r"\b(?:patients|participants|those|people) not (?:on|in|given|taking|receiving|treated)\b")
 
 
 def read_claims(clauses: Sequence[Clause]) -> list[Claim]:
@@ -53,6 +55,7 @@ def _claims(clause: Clause) -> Iterator[Claim]:
     clause = replace(clause, tokens=_with_effect(clause.tokens))
     tokens = clause.tokens
     is_of_subgroup = any(map(picks_a_subgroup, split_at(tokens, Kind.COMMA)[:-1][:1]))
+    is_of_subgroup |= bool(_OF_THE_OTHERS.search(text_of(tokens)))
     if is_of_subgroup or (of_kind(tokens, Kind.INTERVAL) and says(tokens, "limit", "bound", "end")):
         yield Unparsed(clause)
     elif of_kind(tokens, *STATISTICS):

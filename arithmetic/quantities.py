@@ -98,8 +98,8 @@ _BEFORE = {
     ">": r">|(?:more|greater|higher|older|longer|larger) than|over|above|exceed(?:s|ed|ing)?|in excess of|beyond",
 }
 _AFTER = {
-    ">=": r"(?:or|and) (?:more|older|over|above|higher|greater|longer|up)",
-    "<=": r"(?:or|and) (?:less|fewer|younger|under|below|lower|shorter)",
+    ">=": r"(?:or|and) (?:more|older|over|above|higher|greater|longer|up)(?! (?:than )?\d)",
+    "<=": r"(?:or|and) (?:less|fewer|younger|under|below|lower|shorter)(?! (?:than )?\d)",
 }
 _HEDGES = {
     "about": r"about|approximately|approx\.?|around|roughly|close to|~",

@@ -36,7 +36,9 @@ _TELLS = re.compile(
 )
 _JOINT = re.compile(r";\s*|,? (?:and|but|while|whereas|although|however),? ")
 _AUXILIARY = r"(?:was|were|is|are|had|has|have|did|do|does|could|would|may|can|cannot|must|will|should)\b"
-_FINITE = re.compile(rf"\b(?:{_AUXILIARY}|(?:meets?|met|fails?|falls?|passes|fell|rose|took|got|(?<!-)(?!aged)\w+ed)\b)")
+_FINITE = re.compile(
+    rf"\b(?:{_AUXILIARY}|(?:meets?|met|fails?|falls?|passes|fell|rose|took|got|(?<!-)(?!aged)\w+ed)\b)"
+)
 _LEANS = re.compile(rf"(?:{_AUXILIARY}|(?:who|whose|which|that|with|then|also|not)\b)")
 _DESCRIBES = re.compile(rf"\b(?:who|whose|if)\b|^(?!.*\b{_AUXILIARY}).*\b(?:with|aged)\b", re.IGNORECASE)
 

@@ -36,6 +36,14 @@ _ONE_RULE = re.compile(
     rf"(?:\S+ ){{1,4}}{_RULE}"
 )
 _AGE_RULE = re.compile(r"age (?:limit|range|criteri|require|window)|(?:old|young) enough|too (?:old|young)|\w age\W*$")
+_OBSCURES = re.compile(
+    r"\b(?:fell|fallen|dropped|rose|risen|increased|decreased|declined|improved) (?:by|from)\b"
+    r"|\b(?:whose|with an?|has an?|her|his) (?:\S+ ){0,3}(?:mother|father|sister|brother|son|daughter|child|partner)\b"
+    r"|^some\b|\bnext year\b|\boutside (?:[a-z]+ ){0,4}\d|^only .*\bexcluded\b"
+)
+"""The number is a change, another person's, or not that of everyone who is meant."""
+_REASON = re.compile(r"\b(?:because of|due to|on (?:account|grounds) of) (?:\S+ ?){1,4}")
+_ONE_PERSON = re.compile(r"(?:if )?(?:an?|someone|somebody|anyone|anybody)\b|\w+ (?:is|has)\b")
 
 
 def speaks_of_entry(text: str) -> bool:
@@ -44,12 +52,34 @@ def speaks_of_entry(text: str) -> bool:
 
 def stance_of(text: str, is_denied: bool) -> Stance | None:
     """None where a denial applies to something else, as in "patients who do not smoke"."""
+    if _OBSCURES.search(text):
+        return None
     stance = next((stance for stance, pattern in _STANCES.items() if re.search(pattern, text)), None)
     if stance == "excluded" and " and " in text and re.search(r"\b(?:eligible|accepted|allowed|must|only)\b", text):
         return None
     if stance and is_denied:
         return _DENIED.get(stance) if _DENIAL.search(text) else None
     return stance
+
+
+def rule_named(text: str) -> str:
+    """The words that pick one criterion, as in "meets the age criterion" and "excluded because of her ECOG"."""
+    if re.search(r"\b(?:old|young) enough|\btoo (?:old|young)", text):
+        return "age"
+    found = _REASON.search(text) or _ONE_RULE.search(text)
+    return found[0] if found else ""
+
+
+def lists_groups(text: str) -> bool:
+    """Whether "and" may join two kinds of people, and not two facts about one person."""
+    return not _ONE_PERSON.match(text) and bool(
+        re.search(r"(?<!between \d)(?<!between \d\d) and |\bas (?:were|are)\b", text)
+    )
+
+
+def sets_a_condition(text: str) -> bool:
+    """In "patients over 65 had to have a scan", the number says who, and not what is required."""
+    return bool(re.search(r"^(?:(?!must|ha(?:d|ve|s) to)\D)*\d.*\b(?:must|ha(?:d|ve|s) to)\b", text))
 
 
 def is_about_one_rule(text: str, is_of_age: bool) -> bool:

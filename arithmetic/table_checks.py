@@ -81,6 +81,8 @@ def check_value(claim: Value, query: Query) -> Finding:
     if is_exact and of_kind(tokens, Kind.OR, Kind.TOTAL) and len(readings[0].links) == 1:
         attempts += [_attempt(claim, summed) for summed in _summed(readings[0])]
     finding = settle(attempts, query, is_exact)
+    if finding.holds is False and says(tokens, "episodes") and not readings[0].links[0].table.arms.is_extract:
+        return replace(finding, holds=None, work="")  # The tables count people, who can have several episodes each.
     if of_kind(tokens, Kind.NUMBER):
         return finding
     # Without a number, a clause claims only that an event occurred or that a measure moved.

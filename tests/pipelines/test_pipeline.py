@@ -10,6 +10,7 @@ from transformers import pipeline
 
 import mgnet_ctr
 from mgnet_ctr import InputError
+from mgnet_ctr.statements.query import Query
 
 
 @pytest.fixture(scope="module")
@@ -115,16 +116,22 @@ def drop_a_head(folder):
     save_file({k: v.clone() for k, v in weights.items() if "evidence_head" not in k}, folder / "model.safetensors")
 
 
-def from_the_future(folder):
-    config = json.loads((folder / "config.json").read_text())
-    (folder / "config.json").write_text(json.dumps(config | {"format_version": 99}))
+def with_config(**changes):
+    def damage(folder):
+        config = json.loads((folder / "config.json").read_text())
+        (folder / "config.json").write_text(json.dumps(config | changes))
+
+    return damage
 
 
 @pytest.mark.parametrize(
     ("damage", "named"),
     [
         (drop_a_head, "evidence_head"),
-        (from_the_future, "format version 99"),
+        (with_config(format_version=99), "format version 99"),
+        (with_config(backbones={}), "lacks a member's backbone"),
+        (with_config(backbones={"../../out": {"name": "x", "revision": None}}), "backbones"),
+        (with_config(calibration={"record": {"scale": "high"}}), "calibration.record.scale"),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"cut short"), "model.safetensors"),
         (lambda folder: (folder / "model.safetensors").unlink(), "model.safetensors"),
         (lambda folder: (folder / "config.json").write_text("{"), "config.json"),
@@ -147,3 +154,14 @@ def test_backbones_that_do_not_fit_take_turns_with_the_same_answers(check, tiny_
     in_turns = pipeline("ctr-entailment", model=model, trials=fictional_benchmark / "CT json")
     assert_same(in_turns(rows), check(rows))
     assert not model.members
+
+
+def test_a_section_far_longer_than_the_benchmarks_is_searched_and_not_read_whole(check):
+    lines = [f"  No fictional treatment {number} within a year" for number in range(3000)] + [
+        "a." * 40_000 + "treatment"
+    ]
+    query = Query(
+        "Treatment 2718 rules a patient out.", mgnet_ctr.load_trial({"Eligibility": lines}), None, "Eligibility"
+    )
+    (judgement,) = check.model([query])
+    assert 2718 in [key.position for key in judgement.case.lines] and len(judgement.case.lines) < 30

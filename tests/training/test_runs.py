@@ -151,8 +151,49 @@ def test_init_from_tunes_the_verdict_member_and_keeps_the_rest(
         (["--only", "nobody"], "nobody"),
         (["--data", "nowhere"], "nowhere"),
         (["--folds", "1"], "--folds"),
+        (["--learning_rate", "-1"], "--learning_rate"),
+        (["--per_device_train_batch_size", "0"], "--per_device_train_batch_size"),
+        (["--metric_for_best_model", "auc"], "--metric_for_best_model"),
+        (["--deepspeed", "none.json"], "(?i)deepspeed"),
+        (["--set", "model.lora_rank=eight"], "lora_rank"),
+        (["--set", "model.max_length=2"], "max_length"),
+        (["--set", "model.reads=evidenc"], "reads"),
+        (["--set", "model.x=["], "recipe"),
+        (["--set", "data.generated.record=3"], "'extracts' or 'records'"),
+        (["--set", "loss.verdcit=1"], "verdcit: there is no such setting"),
+        (["--set", "loss.l1=0.1"], "loss.l1"),
+        (["--set", "frozen=("], "regular expression"),
     ],
 )
 def test_a_mistake_is_named(command_line, tmp_path, more, named):
     with pytest.raises(InputError, match=named):
         train(command_line("cls", tmp_path, *more))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [("based_on: {file}", "based on itself"), ("hello", "dictionary"), ("based_on: cls\nheld_out: 2", "held_out")],
+)
+def test_a_broken_recipe_file_is_named(tmp_path, text, named):
+    (file := tmp_path / "mine.yaml").write_text(text.format(file=file))
+    with pytest.raises(InputError, match=named):
+        load_recipe(RunArguments(str(file)))
+
+
+def test_a_number_that_yaml_reads_as_text_is_a_number():
+    (member,) = load_recipe(RunArguments("m-512-bi-bi-mul", set=["loss.evidence=1e-2"])).members.values()
+    assert member.loss.evidence == 0.01
+
+
+def test_an_encoder_member_refuses_a_sequence_to_sequence_backbone(command_line, tiny_backbone, tmp_path):
+    with pytest.raises(InputError, match="needs an encoder"):
+        train(command_line("cls", tmp_path, "--backbone", tiny_backbone("t5")))
+
+
+@pytest.mark.parametrize("role", ["--backbone", "--translator"])
+def test_pickled_weights_are_not_loaded(command_line, tiny_backbone, tmp_path, role):
+    folder = shutil.copytree(tiny_backbone("bert" if role == "--backbone" else "t5"), tmp_path / "pickled")
+    torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    with pytest.raises(InputError, match="safetensors"):
+        train(command_line("joint", tmp_path / "run", role, folder))
