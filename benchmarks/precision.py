@@ -9,7 +9,8 @@ from asking import Asker, registry_statements
 from mgnet_ctr import SHIPPED_MODEL, EnsembleModel, TrialLibrary
 from mgnet_ctr.statements.labelled import read_examples
 
-FORMATS = ("float32", "bfloat16", "int8")
+FORMATS = ("float32", "int8", "bfloat16")
+COLUMNS = ("Dev", "Registry", "Rewrites", "All three", "Verdicts unlike float32's", "Dev evidence F1")
 
 
 def main() -> None:
@@ -18,20 +19,23 @@ def main() -> None:
     parser.add_argument("--predictions", type=Path, required=True, help="A folder that keeps them between runs.")
     args = parser.parse_args()
     args.predictions.mkdir(parents=True, exist_ok=True)
-    dev = read_examples(args.data / "nli4ct" / "dev.json")
+    dev, contrast = (read_examples(args.data / "nli4ct" / f"{name}.json") for name in ("dev", "dev_contrast"))
+    originals = {example.id for example in dev}
+    rewrites = [example for example in contrast if example.id not in originals]
     registry, _ = registry_statements(args.data, TrialLibrary(args.data / "registry" / "v2"))
 
     rows, exact = {}, None
     for name in FORMATS:
         ask = Asker(EnsembleModel.from_pretrained(SHIPPED_MODEL, dtype=name), args.predictions / f"{name}.json")
-        alone, on_dev, on_records = ask(dev, "none", True), ask(dev, "logic", True), ask(registry, "logic", False)
-        results = [answer.result for answer in on_dev + on_records]
-        exact = exact or results
-        changed = sum(ours["label"] != theirs["label"] for ours, theirs in zip(results, exact, strict=True))
-        figures = accuracy(on_dev), accuracy(alone), evidence_f1(on_dev), accuracy(on_records)
-        rows[name] = [*(f"{figure:.3f}" for figure in figures), f"{changed} of {len(results)}"]
-    columns = ["Dev accuracy", 'With `rectify="none"`', "Dev evidence F1", "Registry accuracy", "Verdicts that differ"]
-    print_table("Format", columns, rows)
+        sets = ask(dev, "logic", True), ask(registry, "logic", False), ask(rewrites, "none", True)
+        answers = [answer for own in sets for answer in own]
+        exact = exact or answers
+        changed = sum(
+            ours.result["label"] != theirs.result["label"] for ours, theirs in zip(answers, exact, strict=True)
+        )
+        accuracies = (f"{accuracy(own):.3f}" for own in (*sets, answers))
+        rows[name] = [*accuracies, f"{changed} of {len(answers):,}", f"{evidence_f1(sets[0]):.3f}"]
+    print_table("Accuracy in", COLUMNS, rows)
 
 
 if __name__ == "__main__":

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import torch
 from literal_mgnet import literal_mgnet
-from stopwatch import Race, Setting, Timing, timed
+from stopwatch import Race, Setting, Timing, apart, timed
+from torch import nn
 from torch.nn.functional import binary_cross_entropy, nll_loss
 from transformers import AutoModel
 
-from mgnet_ctr import EnsembleConfig, EnsembleModel, MGNetConfig
+from mgnet_ctr import EnsembleConfig, EnsembleModel, MGNetConfig, MGNetModel
 from mgnet_ctr.modeling_mgnet.backbones import fastest_precision
 from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone
 from mgnet_ctr.training.batching import TARGETS, Collator, lesson_rows
@@ -16,6 +17,8 @@ from mgnet_ctr.training.lessons import Lesson, lessons_from
 from mgnet_ctr.training.losses import Objective
 
 MINILM = BackboneSource("cross-encoder/ms-marco-MiniLM-L6-v2")
+BI_BI = MGNetConfig(truncates=True)
+LITERAL = "The literal transcription, padded to 512"
 BATCH = 8
 
 
@@ -29,14 +32,20 @@ def as_loaded(config: MGNetConfig, count: int) -> EnsembleModel:
     return model
 
 
-def mgnet_against_literal(setting: Setting) -> Race:
-    """Each side takes a few statements before the clock starts."""
-    config = MGNetConfig(truncates=True)
-    model, member = as_loaded(config, 1), load_backbone(MINILM, config, torch.float32).member(config).eval()
+def bi_bi(setting: Setting) -> tuple[MGNetModel, nn.Module, list[Lesson]]:
+    """The member, its backbone as transformers gives it, and the statements."""
+    member = load_backbone(MINILM, BI_BI, torch.float32).member(BI_BI)
     stock = AutoModel.from_pretrained(MINILM.name, add_pooling_layer=False)
-    lessons = lessons_from(setting.dev(), config, uses_arithmetic=False)
-    taught = lessons[: max(BATCH, len(lessons) // 2 // BATCH * BATCH)]
-    optimizer = torch.optim.AdamW([*member.parameters(), *stock.parameters()], lr=1e-6, fused=True)
+    return member.eval(), stock, lessons_from(setting.dev(), BI_BI, uses_arithmetic=False)
+
+
+def warm(name: str, work: Callable[[list[Lesson]], None], lessons: list[Lesson]) -> Timing:
+    work(lessons[:BATCH])
+    return timed(name, lambda: work(lessons))
+
+
+def mgnet_against_literal(setting: Setting) -> Race:
+    model, (member, stock, lessons) = as_loaded(BI_BI, 1), bi_bi(setting)
 
     def infer(lessons: list[Lesson]) -> None:
         model.ask(model.weights, [lesson.case for lesson in lessons])
@@ -46,41 +55,44 @@ def mgnet_against_literal(setting: Setting) -> Race:
         for lesson in lessons:
             literal_mgnet(member, stock, lesson.case, pads=True)
 
-    def train(lessons: list[Lesson]) -> None:
-        rows = lesson_rows(member, lessons)
-        for start in range(0, len(rows), BATCH):
-            batch = Collator(member)(rows[start : start + BATCH])
-            output = member(**{key: value for key, value in batch.items() if key not in TARGETS})
-            Objective(verdict=1.0, evidence=0.01)(output, batch, lambda rows: rows).backward()
-            optimizer.step()
-            optimizer.zero_grad()
+    return [
+        (warm(f"One Bi-Bi MGNet, {len(lessons)} statements", infer, lessons), warm(LITERAL, infer_literally, lessons))
+    ]
 
-    def train_literally(lessons: list[Lesson]) -> None:
-        for number, lesson in enumerate(lessons, 1):
+
+def training_against_literal(setting: Setting) -> Race:
+    literally = apart(training, setting, None)
+    precisions = dict.fromkeys([fastest_precision(torch.device("cpu")) == torch.bfloat16, False])
+    return [(apart(training, setting, mixes_precision), literally) for mixes_precision in precisions]
+
+
+def training(setting: Setting, mixes_precision: bool | None) -> Timing:
+    """Ours, in bfloat16 as training/run.py would choose or in float32; or with None, the literal transcription."""
+    member, stock, lessons = bi_bi(setting)
+    lessons = lessons[: max(BATCH, len(lessons) // 2 // BATCH * BATCH)]
+    member.mixes_precision = bool(mixes_precision)
+    optimizer = torch.optim.AdamW([*member.train().parameters(), *stock.train().parameters()], lr=1e-6, fused=True)
+
+    def step(lessons: list[Lesson]) -> None:
+        batch = Collator(member)(lesson_rows(member, lessons))
+        output = member(**{key: value for key, value in batch.items() if key not in TARGETS})
+        Objective(verdict=1.0, evidence=0.01)(output, batch, lambda rows: rows).backward()
+
+    def literal_step(lessons: list[Lesson]) -> None:
+        for lesson in lessons:
             verdict, evidence = literal_mgnet(member, stock, lesson.case, pads=True)
             marked = torch.tensor(lesson.evidence_labels[: len(evidence)]).float()
             loss = nll_loss(verdict.log(), torch.tensor(lesson.label)) + 0.01 * binary_cross_entropy(evidence, marked)
             (loss / BATCH).backward()
-            if number % BATCH == 0:
-                optimizer.step()
-                optimizer.zero_grad()
 
-    def warm(name: str, work: Callable[[list[Lesson]], None], given: list[Lesson]) -> Timing:
-        work(lessons[-BATCH:])
-        return timed(name, lambda: work(given))
+    def train(lessons: list[Lesson]) -> None:
+        for start in range(0, len(lessons), BATCH):
+            (literal_step if mixes_precision is None else step)(lessons[start : start + BATCH])
+            optimizer.step()
+            optimizer.zero_grad()
 
-    beside = "The literal transcription, padded to 512"
-    inference = (
-        warm(f"One Bi-Bi MGNet, {len(lessons)} statements", infer, lessons),
-        warm(beside, infer_literally, lessons),
-    )
-    member.train()
-    stock.train()
-    steps = f"Its training, {len(taught) // BATCH} steps of {BATCH}"
-    literally = warm(beside, train_literally, taught)
-    exactly = warm(f"{steps}, in float32", train, taught)
-    member.mixes_precision = fastest_precision(member.device) == torch.bfloat16  # As training/run.py does.
-    return [inference, (warm(steps, train, taught), literally), (exactly, literally)]
+    ours = f"Its training, {len(lessons) // BATCH} steps of {BATCH}, {'bfloat16' if mixes_precision else 'float32'}"
+    return warm(LITERAL if mixes_precision is None else ours, train, lessons)
 
 
 def members_sharing_layers(setting: Setting) -> Race:

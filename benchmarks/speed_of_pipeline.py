@@ -1,10 +1,7 @@
-"""Races of the shipped pipeline and the command. Models are loaded and warmed up before the clock starts."""
+"""Races of the shipped pipeline. Models are loaded and warmed up before the clock starts."""
 
 import gc
 import json
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 from stopwatch import Race, Setting, timed
@@ -94,14 +91,3 @@ def growth(setting: Setting) -> Race:
         for each in (record, longer)
     ]
     return [*race, (timings[0], timings[1])]
-
-
-def help_against_import(setting: Setting) -> Race:
-    command = str(shutil.which("mgnet-ctr", path=Path(sys.executable).parent))
-
-    def thrice(name: str, *arguments: str):
-        runs = (timed(name, lambda: subprocess.run(arguments, capture_output=True), in_children=True) for _ in range(3))
-        return min(runs, key=lambda timing: timing.seconds)
-
-    imports = thrice("Importing transformers and torch", sys.executable, "-c", "import transformers, torch")
-    return [(thrice(f"`mgnet-ctr {word}`", command, word), imports) for word in ("--help", "predict")]

@@ -1,9 +1,11 @@
 """Times a piece of work and watches its memory."""
 
+import multiprocessing
 import random
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +37,12 @@ class Timing:
 
 
 Race = list[tuple[Timing, Timing]]
+
+
+def apart(work: Callable, *arguments: object):
+    """In a process of its own, so that it inherits no other work's memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def timed(name: str, work: Callable[[], object], in_children: bool = False) -> Timing:

@@ -6,6 +6,7 @@ backbones/KEY/       the backbones that the checkpoint holds itself
 *.py, requirements.txt, README.md
 """
 
+import errno
 import json
 import shutil
 from pathlib import Path
@@ -19,7 +20,7 @@ from transformers.utils import cached_file
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.hub_code import HUB_POINTERS, requirements, write_code
-from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource
+from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, remedy_for
 from mgnet_ctr.modeling_mgnet.model_card import model_card
 from mgnet_ctr.trials.errors import InputError
 
@@ -35,6 +36,8 @@ def read_checkpoint(
     hub = {key: options[key] for key in HUB_OPTIONS if key in options}
     try:
         folder = Path(str(cached_file(name, "config.json", **hub))).parent
+        if not Path(name).is_dir():  # Files of one commit belong together, and are found in the cache without asking.
+            hub["revision"] = folder.name
         config = config or EnsembleConfig.from_json_file(folder / "config.json")
         flat = load_file(str(cached_file(name, WEIGHTS, **hub)))
         sources = {}
@@ -45,12 +48,16 @@ def read_checkpoint(
             sources[key] = held if backbone.get("files") else BackboneSource(backbone["name"], backbone["revision"])
     except SafetensorError as error:
         raise InputError(
-            f"The checkpoint {name} is damaged: {WEIGHTS} is unreadable ({error}). Get it again."
+            f"The checkpoint {name} is damaged: {WEIGHTS} is unreadable ({error}). {remedy_for(folder)}"
         ) from None
     except (json.JSONDecodeError, UnicodeDecodeError, TypeError) as error:
-        raise InputError(f"The checkpoint {name} is damaged: config.json is unreadable ({error}).") from None
+        raise InputError(
+            f"The checkpoint {name} is damaged: config.json is unreadable ({error}). {remedy_for(folder)}"
+        ) from None
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot load the checkpoint {name}: {error}") from None
+        is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        advice = ". Free some disk space, or set HF_HOME to a folder with room." * is_full
+        raise InputError(f"Cannot load the checkpoint {name}: {error}{advice}") from None
     voters = {*config.verdict_weights, *config.evidence_weights, config.joint_member} - {None}
     if not voters or not voters <= config.members.keys():
         raise InputError(f"{name} is not an mgnet-ctr checkpoint, or is damaged: its config.json lacks members.")

@@ -94,11 +94,16 @@ def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dty
 
 
 def _remedy(source: BackboneSource) -> str:
-    if source.is_local:
-        return "The folder is damaged or is not a model in safetensors: copy or download it again."
     if folder := cached_folder(source.name, source.revision):
-        return f"If the download was damaged or cut short, delete {folder.parents[1]} and run again while online."
+        return remedy_for(folder)
     return "It is downloaded on first use: check the name, the connection and the free disk space, and run again."
+
+
+def remedy_for(folder: Path) -> str:
+    """What to do about a damaged model. The Hub's client would go on using a damaged file in its cache."""
+    if cached := next((parent for parent in folder.parents if parent.name.startswith("models--")), None):
+        return f"If the download was damaged or cut short, delete {cached} and run again while online."
+    return "The folder is damaged or is not a model in safetensors: copy or download it again."
 
 
 def load_own_weights(member: Member, weights: dict[str, Tensor], name: str) -> None:

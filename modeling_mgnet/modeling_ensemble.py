@@ -72,6 +72,13 @@ class EnsembleModel(PreTrainedModel):
         self.post_init()
         self.eval()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy loads its own members. `Dataset.map` pickles a pipeline, and packed weights cannot be pickled."""
+        return super().__getstate__() | {"members": {}, "_loading": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state | {"_loading": threading.RLock()})
+
     @classmethod
     def from_pretrained(  # type: ignore[override]
         cls, name: str | PathLike[str], config: EnsembleConfig | None = None, dtype: Any = None, **kwargs: Any

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,12 @@ def test_it_gives_verdicts_with_their_lines(check):
 def test_reduced_precision_does_not_make_scores_depend_on_the_batch(check):
     for together, row in zip(check(ROWS, rectify="none", batch_size=8), ROWS, strict=True):
         assert together["scores"] == pytest.approx(check(row)["scores"], abs=1e-4)
+
+
+def test_eight_threads_get_the_answers_of_one_in_reduced_precision(check):
+    with ThreadPoolExecutor(8) as pool:
+        for result, alone in zip(pool.map(check, ROWS * 2), list(map(check, ROWS)) * 2, strict=True):
+            assert result["scores"] == pytest.approx(alone["scores"], abs=1e-4)
 
 
 def test_once_downloaded_it_opens_no_connection(check, monkeypatch):

@@ -37,6 +37,7 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
+        self.server.requests.append(path)
         if found := re.fullmatch(r"/api/models/([^/]+/[^/]+)(/tree/.*|/revision/.*)?", path):
             files = self.server.repositories.get(found[1], {})
             if (found[2] or "").startswith("/tree"):
@@ -66,7 +67,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.repositories, server.url = {}, f"http://127.0.0.1:{server.server_port}"
+        server.repositories, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()

@@ -11,7 +11,7 @@ import pytest
 from huggingface_hub import ModelCard, constants
 from transformers import pipeline
 
-from mgnet_ctr import EXAMPLE_TRIAL
+from mgnet_ctr import EXAMPLE_TRIAL, EnsembleModel, InputError
 from mgnet_ctr.training.run import train
 
 STATEMENTS = ("More than 1,000 patients were enrolled.", "Smokers could take part.", "Smokers were excluded.")
@@ -22,6 +22,7 @@ COME_WITH_TRANSFORMERS = {"huggingface-hub", "numpy", "safetensors", "tokenizers
 @pytest.fixture(autouse=True)
 def only_the_stand_in(hub, tiny_checkpoint, monkeypatch):
     monkeypatch.setattr(constants, "ENDPOINT", hub.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", hub.url + "/{repo_id}/resolve/{revision}/{filename}")
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
     monkeypatch.setenv("HF_TOKEN", "fictional")
 
@@ -71,3 +72,20 @@ def test_the_requirements_name_every_library_that_the_code_imports(tiny_checkpoi
     needed = {providers[package][0].lower().replace("_", "-") for package in packages}
     named = set(re.findall(r"^[\w-]+", (tiny_checkpoint / "requirements.txt").read_text().lower(), re.MULTILINE))
     assert needed - COME_WITH_TRANSFORMERS == named
+
+
+def test_a_cached_model_costs_one_request_and_a_damaged_one_names_the_folder_to_delete(hub, tiny_checkpoint, tmp_path):
+    EnsembleModel.from_pretrained(tiny_checkpoint).push_to_hub("fictional/cached")
+
+    def load():
+        EnsembleModel.from_pretrained("fictional/cached", cache_dir=tmp_path).load_members()
+
+    load()
+    hub.requests.clear()
+    load()
+    assert hub.requests == ["/fictional/cached/resolve/main/config.json"]
+    cached = tmp_path / "models--fictional--cached"
+    for file in ("backbones/0/model.safetensors", "model.safetensors"):
+        os.truncate(next(cached.glob(f"snapshots/*/{file}")), 100)
+        with pytest.raises(InputError, match=re.escape(f"delete {cached} and")):
+            load()

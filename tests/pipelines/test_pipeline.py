@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -165,3 +166,8 @@ def test_a_section_far_longer_than_the_benchmarks_is_searched_and_not_read_whole
     )
     (judgement,) = check.model([query])
     assert 2718 in [key.position for key in judgement.case.lines] and len(judgement.case.lines) < 30
+
+
+def test_a_copy_of_a_loaded_model_gives_the_same_answers(check, rows, fictional_benchmark):
+    copied = pickle.loads(pickle.dumps(check.model))
+    assert_same(pipeline("ctr-entailment", model=copied, trials=fictional_benchmark / "CT json")(rows), check(rows))
