@@ -9,7 +9,7 @@ import numpy as np
 from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.calculator import calculate
 from mgnet_ctr.arithmetic.wording import concept_tokens
-from mgnet_ctr.modeling_mgnet.line_search import trial_index
+from mgnet_ctr.modeling_mgnet.line_search import line_index
 from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION, RESULTS, Trial
 
@@ -83,7 +83,7 @@ def narrowed(case: Case) -> Case:
 def _score_lines(
     query: Query, role: Role, trial: Trial, tokens: list[str], calculation: Calculation | None
 ) -> dict[LineKey, float]:
-    index = trial_index(trial)
+    index = line_index(trial)
     scores = index.scores(tokens)
     sections = {
         name: range(start, start + len(trial.sections[name].lines))

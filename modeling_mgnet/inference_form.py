@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Collection, Iterator
+from typing import Any
 
 import torch
 from peft.tuners.lora import LoraLayer
@@ -31,16 +32,16 @@ def to_inference_form(members: Collection[Member]) -> None:
                 setattr(parent, name, packed[id(layer.weight)])
 
 
-def _children(members: Collection[Member], kind: type) -> Iterator[tuple[nn.Module, str, nn.Linear]]:
+def _children(members: Collection[Member], kind: type) -> Iterator[tuple[nn.Module, str, Any]]:
     for member in members:
         for path in [path for path, module in member.backbone.named_modules() if isinstance(module, kind)]:
             parent, _, name = path.rpartition(".")
-            yield member.backbone.get_submodule(parent), name, member.backbone.get_submodule(path)  # type: ignore[misc]
+            yield member.backbone.get_submodule(parent), name, member.backbone.get_submodule(path)
 
 
 def _merged(adapted: LoraLayer) -> nn.Module:
     """PEFT's own merge writes into the weight, which other members share."""
-    base = adapted.get_base_layer()
+    base: Any = adapted.get_base_layer()
     up, down = (matrix["default"].weight.to(base.weight.dtype) for matrix in (adapted.lora_B, adapted.lora_A))
     weight = torch.addmm(base.weight, up, down, alpha=adapted.scaling["default"])
     layer = copy.deepcopy(base, {id(base.weight): nn.Parameter(weight, requires_grad=False)})

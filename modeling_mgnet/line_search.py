@@ -30,7 +30,7 @@ class WordIndex:
         return self.bm25.get_scores(known) if self.bm25 and known else np.zeros(self.size, dtype=np.float32)
 
 
-class TrialIndex:
+class LineIndex:
     def __init__(self, trial: Trial) -> None:
         lines = list(trial.lines())
         headings = {heading: concept_tokens(heading) for heading in {h for line in lines for h in line.headings}}
@@ -52,11 +52,11 @@ class TrialIndex:
         return own + NEIGHBOUR_SHARE * best_of_topic[self.topics]
 
 
-_INDEXES: WeakKeyDictionary[Trial, TrialIndex] = WeakKeyDictionary()
+_INDEXES: WeakKeyDictionary[Trial, LineIndex] = WeakKeyDictionary()
 
 
-def trial_index(trial: Trial) -> TrialIndex:
+def line_index(trial: Trial) -> LineIndex:
     """Built once for all the statements on a trial."""
     if (index := _INDEXES.get(trial)) is None:
-        index = _INDEXES[trial] = TrialIndex(trial)
+        index = _INDEXES[trial] = LineIndex(trial)
     return index

@@ -1,6 +1,5 @@
 """What every member of an ensemble has in common."""
 
-import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, ClassVar, Literal
@@ -66,7 +65,7 @@ class MemberConfig(PreTrainedConfig):
         """This member's own fields, as an ensemble stores them."""
         return {"model_type": self.model_type} | {field.name: getattr(self, field.name) for field in self._own_fields()}
 
-    def _own_fields(self) -> list[dataclasses.Field]:
+    def _own_fields(self) -> list[Any]:
         inherited = {field.name for field in fields(PreTrainedConfig)} | {"backbone_config"}
         return [field for field in fields(self) if field.name not in inherited]
 

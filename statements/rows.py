@@ -1,7 +1,6 @@
 """Rows of statements from NLI4CT JSON, a JSON list, JSON Lines, CSV, TSV and XLSX."""
 
 import io
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from mgnet_ctr.statements.fields import canonical_fields, field_name, is_blank, 
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.statements.sheets import Record, read_delimited, read_workbook
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.json_parsing import parse_json
 from mgnet_ctr.trials.library import BENCHMARK_FOLDER, TrialLibrary
 from mgnet_ctr.trials.record_limits import check_limit
 from mgnet_ctr.trials.text_decoding import decoded
@@ -23,7 +23,6 @@ MAX_ROWS = 1_000_000
 MAX_JSON_VALUES = 10_000_000
 """Small values take many times their size in memory."""
 MAX_NESTING = 100
-TOO_DEEP = f"The JSON is nested deeper than the limit of {MAX_NESTING} levels."
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +109,7 @@ def _text_of_lines(path: Path) -> str:
 
 def _read_json(path: Path, text: str) -> Iterator[Record]:
     try:
-        content = _parse_json(text)
+        content = parse_json(text, MAX_JSON_VALUES, MAX_NESTING)
     except InputError as error:
         advice = " A file with one object a line must end in .jsonl." if "Extra data" in str(error) else ""
         raise InputError(f"{path}: {error}{advice}") from None
@@ -130,39 +129,9 @@ def _read_json_lines(text: str) -> Iterator[Record]:
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip():
             try:
-                yield _json_record(_parse_json(line.strip()), f"line {number}")
+                yield _json_record(parse_json(line.strip(), MAX_JSON_VALUES, MAX_NESTING), f"line {number}")
             except InputError as error:
                 yield Record(f"line {number}", {"unread": line.strip()}, problem=str(error))
-
-
-def _parse_json(text: str) -> Any:
-    check_limit(sum(map(text.count, ",{[")), MAX_JSON_VALUES, "The JSON", "values")
-    try:
-        content = json.loads(text, object_pairs_hook=_distinct_keys, parse_constant=lambda _: None)
-    except RecursionError:
-        raise InputError(TOO_DEEP) from None
-    except ValueError as error:
-        raise InputError(f"Not valid JSON: {error}.") from None
-    if _is_deeper(content, MAX_NESTING):
-        raise InputError(TOO_DEEP)
-    return content
-
-
-def _is_deeper(value: Any, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    inside = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_is_deeper(each, levels - 1) for each in inside)
-
-
-def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Plain `json` keeps the last of two statements with one id, and says nothing."""
-    mapping = {}
-    for key, value in pairs:
-        if key in mapping:
-            raise ValueError(f"the key {key!r} stands twice")
-        mapping[key] = value
-    return mapping
 
 
 def _json_record(entry: Any, place: str) -> Record:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from typing import Literal
 
 import numpy as np
 import torch
@@ -40,7 +41,7 @@ def recombined(model: EnsembleModel, judged: Judged) -> list[tuple[Example, Judg
     return [(example, model.combine(judgement.case, judgement.opinions)) for example, judgement in judged]
 
 
-def paper_calibration(thresholds: dict[str, float]) -> dict[str, dict]:
+def paper_calibration(thresholds: dict[Literal["verdict", "evidence"], float]) -> dict[str, dict]:
     """Fixed thresholds, folded into the logits."""
     verdict = thresholds.get("verdict", 0.5)
     offsets = (0.0, float(np.log((1 - verdict) / verdict)), 0.0)

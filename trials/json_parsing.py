@@ -1,0 +1,41 @@
+"""JSON from users' files, within limits, and with no value silently dropped."""
+
+import json
+from itertools import chain
+from typing import Any
+
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.record_limits import check_limit
+
+CONTAINERS = (dict, list)
+
+
+def too_deep(most_levels: int) -> InputError:
+    return InputError(f"It is nested deeper than the limit of {most_levels} levels.")
+
+
+def parse_json(text: str, most_values: int, most_levels: int) -> Any:
+    check_limit(sum(map(text.count, ",{[")), most_values, "It", "values")
+    try:
+        data = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=lambda _: None)
+    except RecursionError:
+        raise too_deep(most_levels) from None
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"It is not valid JSON ({error}). Correct it, or get the file again.") from None
+    level = [data] if isinstance(data, CONTAINERS) else []
+    for _ in range(most_levels):
+        inside = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [value for value in inside if isinstance(value, CONTAINERS)]):
+            return data
+    raise too_deep(most_levels)
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Plain `json` keeps the last of two values under one key, and says nothing."""
+    values = dict(pairs)
+    for key, value in pairs if len(values) < len(pairs) else ():
+        if values[key] != value:
+            raise InputError(f"The key {key[:40]!r} is given twice in one object, with different values. Remove one.")
+    return values
