@@ -39,9 +39,9 @@ def _children(members: Collection[Member], kind: type) -> Iterator[tuple[nn.Modu
             yield member.backbone.get_submodule(parent), name, member.backbone.get_submodule(path)
 
 
-def _merged(adapted: LoraLayer) -> nn.Module:
+def _merged(adapted: Any) -> nn.Module:
     """PEFT's own merge writes into the weight, which other members share."""
-    base: Any = adapted.get_base_layer()
+    base = adapted.get_base_layer()
     up, down = (matrix["default"].weight.to(base.weight.dtype) for matrix in (adapted.lora_B, adapted.lora_A))
     weight = torch.addmm(base.weight, up, down, alpha=adapted.scaling["default"])
     layer = copy.deepcopy(base, {id(base.weight): nn.Parameter(weight, requires_grad=False)})
