@@ -59,7 +59,9 @@ def test_every_recipe_loads_in_the_pipeline_and_no_untrained_head_speaks(runs, f
 
 def all_weights(folder):
     model = EnsembleModel.from_pretrained(folder)
-    backbones = {key: load_file(Path(source.name, "model.safetensors")) for key, source in model.sources.items()}
+    backbones = {
+        f"backbone{key}": load_file(Path(source.name, "model.safetensors")) for key, source in model.sources.items()
+    }
     parts = model.weights | backbones
     return {f"{part}.{name}": tensor for part, weights in parts.items() for name, tensor in weights.items()}
 
