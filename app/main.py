@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    gc.set_threshold(100_000)  # At the default, the collector takes a fifth of the time that the imports take.
+    gc.set_threshold(100_000)  # At the default, the collector runs often during the imports, and slows them.
     from mgnet_ctr.trials.errors import InputError  # Loads torch, so not before the arguments are known to be good.
 
     try:

@@ -119,11 +119,13 @@ def _check(role: Role, text: str, stance: Stance | None, query: Query) -> Findin
 
 def _under_the_rule_named(text: str, said: list[Reference], results: list[bool | None]) -> list[bool | None]:
     """An 80-year-old can meet the ECOG criterion, so only the values of the criterion named count."""
-    words = concepts(rule := rule_named(text))
+    if not (rule := rule_named(text)):
+        return results
+    words = concepts(rule)
     named = {name for name in (AGE, *VARIABLE_WORDS) if concepts(name) <= words}
     if named and any(reference.variable for reference in said):
         return [holds for each, holds in zip(said, results, strict=True) if each.variable in named] or [None]
-    return [None] if rule and {True, False} <= set(results) else results
+    return [None] if {True, False} <= set(results) else results
 
 
 def _concluded(finding: Finding, results: list[bool | None], stance: Stance, tokens: Tokens, text: str) -> Finding:

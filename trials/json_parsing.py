@@ -1,6 +1,7 @@
 """JSON from users' files, within limits, and with no value silently dropped."""
 
 import json
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -14,10 +15,11 @@ def too_deep(most_levels: int) -> InputError:
     return InputError(f"It is nested deeper than the limit of {most_levels} levels.")
 
 
-def parse_json(text: str, most_values: int, most_levels: int) -> Any:
+def parse_json(text: str, most_values: int, most_levels: int, allows_equal_repeats: bool = False) -> Any:
+    without_repeats = partial(_without_repeats, allows_equal=allows_equal_repeats)
     check_limit(sum(map(text.count, ",{[")), most_values, "It", "values")
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=lambda _: None)
+        data = json.loads(text, object_pairs_hook=without_repeats, parse_constant=lambda _: None)
     except RecursionError:
         raise too_deep(most_levels) from None
     except InputError:
@@ -32,10 +34,14 @@ def parse_json(text: str, most_values: int, most_levels: int) -> Any:
     raise too_deep(most_levels)
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def _without_repeats(pairs: list[tuple[str, object]], allows_equal: bool) -> dict[str, object]:
     """Plain `json` keeps the last of two values under one key, and says nothing."""
     values = dict(pairs)
+    seen: set[str] = set()
     for key, value in pairs if len(values) < len(pairs) else ():
+        if key in seen and not allows_equal:
+            raise InputError(f"The key {key[:40]!r} is given twice in one object. Remove one.")
+        seen.add(key)
         if values[key] != value:
             raise InputError(f"The key {key[:40]!r} is given twice in one object, with different values. Remove one.")
     return values

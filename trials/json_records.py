@@ -23,7 +23,7 @@ def as_json(record: Mapping[Any, Any]) -> str:
 
 def json_records(content: str) -> list[Fields]:
     check_limit(len(content), MAX_FILE_BYTES, "It", "bytes")
-    data = parse_json(content, MAX_JSON_VALUES, MAX_NESTING)
+    data = parse_json(content, MAX_JSON_VALUES, MAX_NESTING, allows_equal_repeats=True)
     if isinstance(data, dict) and data.get("studies") is not None:
         records = Fields(data).children("studies")
     elif isinstance(data, list):

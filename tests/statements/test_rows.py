@@ -97,7 +97,7 @@ def test_a_bad_row_leaves_the_next_alone(tmp_path, name, content, cause):
         ("a.csv", "trial,statement\n", "no statements"),
         ("a.csv", 'trial,statement\nt,"never closed\nt,s\n', "line 2"),
         ("a.csv", "trial,statement,statement\nt,a,b\n", "two columns"),
-        ("a.json", '{"x": {}, "x": {"a": 1}}', "'x' is given twice"),
+        ("a.json", '{"x": {}, "x": {}}', "'x' is given twice"),
         pytest.param("a.json", "[" * 5000, "100 levels", id="very deep"),
         pytest.param("a.json", "[" * 101 + "]" * 101, "100 levels", id="deep"),
         pytest.param("a.json", "[" + "0," * 10_000_000, "10,000,000 values", id="values"),
