@@ -7,7 +7,7 @@ import pickle
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from mgnet_ctr.statements.answers import Answer
 from mgnet_ctr.statements.rows import Row
@@ -15,13 +15,12 @@ from mgnet_ctr.trials.nct_ids import nct_id
 from mgnet_ctr_app.findings import Finding
 from mgnet_ctr_app.sources import EXAMPLE, is_example
 
-Item = TypeVar("Item")
 Finished = tuple[int, dict[str, Any], Finding | None]
 """A row's number, its result or error, and its part of the report if there is to be one."""
 
 
 @dataclass
-class Replay(Generic[Item]):
+class Replay[Item]:
     """A stream that can be gone through more than once."""
 
     start: Callable[[], Iterator[Item]]

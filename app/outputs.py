@@ -3,19 +3,20 @@
 import os
 import secrets
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
 def output_problem(path: Path, inputs: Iterable[str | Path | None] = ()) -> str | None:
     """Why `path` cannot be written, found out before any work is done."""
     try:
-        if path.exists():
-            if not path.is_file():
+        with suppress(FileNotFoundError):  # Unlike exists(), stat() reports a name that the system refuses.
+            if not stat.S_ISREG(path.stat().st_mode):
                 return f"The output {path} is not a plain file. Name a file."
-            if any(source and os.path.exists(source) and path.samefile(source) for source in inputs):  # noqa: PTH110
+            if any(source and Path(source).exists() and path.samefile(source) for source in inputs):
                 return f"The output {path} is also an input, and would be overwritten. Choose another name."
             if not os.access(path, os.W_OK):
                 return f"The output {path} is read-only. Choose another name."

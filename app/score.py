@@ -30,7 +30,7 @@ def _table(name: str, scores: Scores) -> Iterator[str]:
         rows.append([title, *(_cell(own[key]) for key in measures)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for title, *cells in rows:
-        yield "  ".join([title.ljust(20), *map(str.rjust, cells, widths[1:])])
+        yield "  ".join([title.ljust(20), *map(str.rjust, cells, widths[1:], strict=False)])
 
 
 def _cell(value: float | None) -> str:

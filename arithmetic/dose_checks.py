@@ -134,7 +134,7 @@ def _equals(stated: Quantity, given: Quantity, scale: float = 1, tolerance: floa
         return False
     ends = (given.value, given.upper) if given.relation == "between" else (given.value,)
     if converted.relation == "between":
-        return len(ends) == 2 and all(map(math.isclose, (converted.value, converted.upper), ends))
+        return len(ends) == 2 and all(map(math.isclose, (converted.value, converted.upper), ends, strict=False))
     if converted.relation in ("<", ">"):
         return all(converted.admits(end * scale) for end in ends)
     # "Up to 50 mg" names the top dose.

@@ -28,10 +28,10 @@ class Figure:
     """True where the record gives 0.25 for the 25 in `value`."""
 
     @classmethod
-    def of_people(cls, name: str, count: float, size: int | None, lines: tuple[int, ...]) -> "Figure":
+    def of_people(cls, name: str, count: float, size: int | None, lines: tuple[int, ...]) -> Figure:
         return cls(name, 100 * count / size if size else None, PERCENT, count, size, lines, is_counted=True)
 
-    def complement(self) -> "Figure | None":
+    def complement(self) -> Figure | None:
         """Those who are not counted."""
         if self.count is None or self.size is None or self.value is None:
             return None

@@ -52,7 +52,7 @@ class Quantity:
             return True
         return None if abs(gap) <= 0.2 * reach else False
 
-    def in_unit(self, unit: str) -> "Quantity | None":
+    def in_unit(self, unit: str) -> Quantity | None:
         """The same quantity in another unit. A number without a unit is taken to be in any."""
         factor = conversion_factor(self.unit, unit) if self.unit and unit else 1.0
         if factor is None:

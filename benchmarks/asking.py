@@ -23,7 +23,7 @@ class Asker:
 
     def __call__(self, examples: Sequence[Example], rectify: str, binary: bool) -> list[Answer]:
         results = self.saved.results(self.voters, [example.query for example in examples], rectify, binary)
-        return list(map(Answer, examples, results))
+        return list(map(Answer, examples, results, strict=False))
 
 
 def registry_statements(data: Path, records: TrialLibrary) -> tuple[list[Example], dict[str, dict]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from mgnet_ctr.evaluate_metrics.measures import ALTERING, PRESERVING
 from mgnet_ctr.statements.fields import is_blank, squeezed
@@ -13,7 +13,6 @@ from mgnet_ctr.statements.rows import Row, read_rows
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.trial import section_name
 
-Entry = TypeVar("Entry")
 Lines = frozenset[tuple[str, str | None, int]]
 """Each line's trial (primary or secondary), section and index."""
 
@@ -48,7 +47,7 @@ def read_predictions(path: str | Path) -> dict[str, Prediction]:
     return _by_id(path, _prediction)
 
 
-def _by_id(path: str | Path, read: Callable[[Row], Entry]) -> dict[str, Entry]:
+def _by_id[Entry](path: str | Path, read: Callable[[Row], Entry]) -> dict[str, Entry]:
     entries = {}
     for row in read_rows(path):
         try:

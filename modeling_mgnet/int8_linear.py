@@ -44,7 +44,7 @@ class Int8Weights:
     def __init__(self, weight: Tensor) -> None:
         self.weight = weight
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Int8Weights":
+    def __deepcopy__(self, memo: dict[int, Any]) -> Int8Weights:
         return self
 
     @cached_property

@@ -82,7 +82,7 @@ class EnsembleModel(PreTrainedModel):
     @classmethod
     def from_pretrained(  # type: ignore[override]
         cls, name: str | PathLike[str], config: EnsembleConfig | None = None, dtype: Any = None, **kwargs: Any
-    ) -> "EnsembleModel":
+    ) -> EnsembleModel:
         model = cls(*read_checkpoint(str(name), config, kwargs))
         model.backbone_dtype = None if dtype == "auto" else getattr(torch, dtype) if isinstance(dtype, str) else dtype
         model.name_or_path = str(name)

@@ -14,7 +14,7 @@ def run_command(command: Callable[[Sequence[str]], None]) -> None:
         command(sys.argv[1:])
     except (InputError, OSError, SafetensorError) as error:  # The last is how a full disk shows when saving.
         sys.exit(f"error: {error}")
-    except (MemoryError, torch.OutOfMemoryError):
+    except MemoryError, torch.OutOfMemoryError:
         sys.exit("error: Out of memory. Lower --per_device_train_batch_size, or pass --activation_checkpointing.")
     except KeyboardInterrupt:
         print("\nStopped. Repeat the command to go on.", file=sys.stderr)

@@ -26,7 +26,7 @@ class Corpus:
     limit: int | None = None
     folds_take_held_out: bool = False
 
-    def fold(self, number: int, count: int) -> "Corpus":
+    def fold(self, number: int, count: int) -> Corpus:
         """One fold held out, and the others to train on."""
         parts = folds(self.train + self.held_out * self.folds_take_held_out, count)
         held_out = parts.pop(number)

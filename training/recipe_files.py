@@ -61,7 +61,7 @@ class MemberRecipe:
     training: dict[str, Any] = field(default_factory=dict)
     frozen: Annotated[str, AfterValidator(_expression)] = ""
     """A regular expression for the starts of the names of weights that do not train."""
-    second_stage: "MemberRecipe | None" = None
+    second_stage: MemberRecipe | None = None
     """In a file, the changes to this recipe for a run that goes on from its weights."""
     votes_on_evidence: bool = True
     """False where an evidence head only helps the verdict head to learn."""
@@ -70,7 +70,7 @@ class MemberRecipe:
     fold: int | None = None
 
     @property
-    def stages(self) -> list["MemberRecipe"]:
+    def stages(self) -> list[MemberRecipe]:
         return [stage for stage in (self, self.second_stage) if stage and stage.loss != Objective()]
 
 

@@ -1,14 +1,15 @@
 """JSON from users' files, within limits, and with no value silently dropped."""
 
 import json
+import re
 from functools import partial
-from itertools import chain
+from itertools import accumulate
 from typing import Any
 
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.record_limits import check_limit
 
-CONTAINERS = (dict, list)
+ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++')
 
 
 def too_deep(most_levels: int) -> InputError:
@@ -18,20 +19,19 @@ def too_deep(most_levels: int) -> InputError:
 def parse_json(text: str, most_values: int, most_levels: int, allows_equal_repeats: bool = False) -> Any:
     without_repeats = partial(_without_repeats, allows_equal=allows_equal_repeats)
     check_limit(sum(map(text.count, ",{[")), most_values, "It", "values")
+    if _depth(text) > most_levels:
+        raise too_deep(most_levels)
     try:
-        data = json.loads(text, object_pairs_hook=without_repeats, parse_constant=lambda _: None)
-    except RecursionError:
-        raise too_deep(most_levels) from None
+        return json.loads(text, object_pairs_hook=without_repeats, parse_constant=lambda _: None)
     except InputError:
         raise
     except ValueError as error:
         raise InputError(f"It is not valid JSON ({error}). Correct it, or get the file again.") from None
-    level = [data] if isinstance(data, CONTAINERS) else []
-    for _ in range(most_levels):
-        inside = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in level)
-        if not (level := [value for value in inside if isinstance(value, CONTAINERS)]):
-            return data
-    raise too_deep(most_levels)
+
+
+def _depth(text: str) -> int:
+    """Counts brackets before parsing, since how deep the parser goes depends on the size of the stack."""
+    return max(accumulate(1 if bracket in "[{" else -1 for bracket in ALL_BUT_BRACKETS.sub("", text)), default=0)
 
 
 def _without_repeats(pairs: list[tuple[str, object]], allows_equal: bool) -> dict[str, object]:

@@ -28,7 +28,7 @@ class TrialLibrary:
     def __init__(self, folder: str | Path | None = None, refresh: bool = False) -> None:
         """NCT ids are looked up first in `folder`, which may also be one JSON file of many studies."""
         self.folder = None if folder is None else _as_path(folder)
-        if self.folder is not None and not os.path.exists(self.folder):  # noqa: PTH110
+        if self.folder is not None and not self.folder.exists():
             raise InputError(f"The folder of trials {self.folder} does not exist.")
         self.registry = RegistryCache(refresh)
         self._memory = TrialMemory()
@@ -46,7 +46,7 @@ class TrialLibrary:
         if isinstance(reference, str) and (name := nct_id(reference)):
             return self._in_folder(name) or self._memory.get(name, lambda: self.registry.trial(name))
         path = _as_path(reference)
-        if not os.path.exists(path):  # noqa: PTH110
+        if not path.exists():
             raise InputError(_not_found(os.fspath(reference).strip()))
         return self._in_file(path)
 
@@ -62,7 +62,7 @@ class TrialLibrary:
             with reading(f"{name} in {self.folder}"):
                 return None if record is None else self._memory.get((version, name), lambda: read_record(record))
         for folder, ending, stem in product(("", BENCHMARK_FOLDER), ENDINGS, (name, name.lower())):
-            if os.path.isfile(path := self.folder / folder / f"{stem}{ending}"):  # noqa: PTH113
+            if (path := self.folder / folder / f"{stem}{ending}").is_file():
                 return self._in_file(path)
         return None
 
@@ -77,11 +77,11 @@ def read_trials(path: str | Path) -> list[Trial]:
     return read_file(_as_path(path))
 
 
-# Here and above, os.path is used where pathlib raises: on an unknown user, or text too long to be a name.
 def _as_path(typed: str | os.PathLike[str]) -> Path:
     """Windows' "Copy as path" adds quotes."""
-    if isinstance(typed, str) and not os.path.exists(typed):  # noqa: PTH110
+    if isinstance(typed, str) and not Path(typed).exists():
         typed = typed.strip().strip('"')
+    # Path.expanduser raises on an unknown user.
     return Path(os.path.expanduser(typed) if "\0" not in os.fspath(typed) else typed)  # noqa: PTH111
 
 

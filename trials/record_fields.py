@@ -48,10 +48,10 @@ class Fields:
     def has(self, key: str) -> bool:
         return self._values.get(key) is not None
 
-    def child(self, key: str) -> "Fields":
+    def child(self, key: str) -> Fields:
         return Fields(self._values.get(key), self._path_of(key))
 
-    def children(self, key: str) -> list["Fields"]:
+    def children(self, key: str) -> list[Fields]:
         path = self._path_of(key)
         return [Fields(item, f"{path}[{place}]") for place, item in enumerate(self._list(key))]
 

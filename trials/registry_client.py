@@ -94,7 +94,7 @@ class RegistryClient:
                 raise _Unavailable(f"cannot be reached ({error.reason}); you may be offline") from None
             except TimeoutError:
                 cause, retries = "timed out", 1
-            except (ConnectionError, IncompleteRead):
+            except ConnectionError, IncompleteRead:
                 cause = "broke off its reply"
             except InputError:
                 raise
@@ -132,5 +132,5 @@ def _seconds_asked(retry_after: str) -> float:
         return float(retry_after)
     try:
         return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return 0
