@@ -1,13 +1,18 @@
 """Check statements against clinical trial reports. Importing registers the task and the Auto classes."""
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
-from mgnet_ctr.modeling_mgnet.configuration_mgnet import MGNetConfig
-from mgnet_ctr.modeling_mgnet.modeling_classifier import ClassifierConfig, ClassifierModel
+from mgnet_ctr.modeling_mgnet.members.configuration_mgnet import MGNetConfig
+from mgnet_ctr.modeling_mgnet.members.modeling_classifier import ClassifierConfig, ClassifierModel
+from mgnet_ctr.modeling_mgnet.members.modeling_generative import GenerativeConfig, GenerativeModel
+from mgnet_ctr.modeling_mgnet.members.modeling_joint import JointConfig, JointModel
+from mgnet_ctr.modeling_mgnet.members.modeling_mgnet import MGNetModel
+from mgnet_ctr.modeling_mgnet.members.modeling_pair_scl import (
+    EvidenceSCLConfig,
+    EvidenceSCLModel,
+    PairSCLConfig,
+    PairSCLModel,
+)
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeConfig, GenerativeModel
-from mgnet_ctr.modeling_mgnet.modeling_joint import JointConfig, JointModel
-from mgnet_ctr.modeling_mgnet.modeling_mgnet import MGNetModel
-from mgnet_ctr.modeling_mgnet.modeling_pair_scl import EvidenceSCLConfig, EvidenceSCLModel, PairSCLConfig, PairSCLModel
 from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline
 from mgnet_ctr.registration import EXAMPLE_TRIAL, SHIPPED_MODEL, load_pipeline, register
 from mgnet_ctr.trials.errors import InputError

@@ -8,7 +8,7 @@ from transformers import AutoConfig, AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import TASK
-from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES
+from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline
 

@@ -15,6 +15,7 @@ from mgnet_ctr_app.printable import say
 FAILED = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+MODULES = {"check": "check", "predict": "batch.predict", "score": "score", "serve": "web.serve"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,7 +47,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from mgnet_ctr.trials.errors import InputError  # Loads torch, so not before the arguments are known to be good.
 
     try:
-        return importlib.import_module(f"mgnet_ctr_app.{arguments.command}").run(arguments)
+        return importlib.import_module(f"mgnet_ctr_app.{MODULES[arguments.command]}").run(arguments)
     except InputError as error:
         return _fail(error)
 

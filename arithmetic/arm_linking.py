@@ -10,7 +10,7 @@ from mgnet_ctr.arithmetic.figures import shorten
 from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, keys_of, names_in, says, tokenise
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.tables import Arm, Group
 from mgnet_ctr.trials.trial import INTERVENTION, Trial
 

@@ -11,8 +11,8 @@ from mgnet_ctr.arithmetic.regimens import Detail, DosingIndex, DosingLine, dosin
 from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, roles_named, says, texts_of
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS
-from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.statements.query import LineKey, Query, Role
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import INTERVENTION
 
 _WORDING = concepts(

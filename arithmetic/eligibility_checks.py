@@ -32,8 +32,8 @@ from mgnet_ctr.arithmetic.tokens import (
 )
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.arithmetic.units import TIME_UNITS
-from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.statements.query import LineKey, Query, Role
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import ELIGIBILITY
 
 _WORDING = concepts(

@@ -9,8 +9,8 @@ from mgnet_ctr.arithmetic.quantities import Quantity
 from mgnet_ctr.arithmetic.tokens import Tokens, names_in, of_kind, roles_named, texts_of
 from mgnet_ctr.arithmetic.trial_index import index_of
 from mgnet_ctr.arithmetic.values import fits
-from mgnet_ctr.arithmetic.wording import concepts
 from mgnet_ctr.statements.query import LineKey, Query, Role
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS
 
 _EVENTS = r"(?:serious )?adverse events?"

@@ -15,7 +15,6 @@ from mgnet_ctr.arithmetic.figures import Figure, Match, Series
 from mgnet_ctr.arithmetic.lexicon import FILLERS, Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.organ_systems import ORGAN_SYSTEMS, looks_like_condition
-from mgnet_ctr.arithmetic.synonyms import EVENTS
 from mgnet_ctr.arithmetic.tokens import (
     Tokens,
     is_time,
@@ -28,7 +27,8 @@ from mgnet_ctr.arithmetic.tokens import (
     texts_of,
     time_keys,
 )
-from mgnet_ctr.arithmetic.wording import concepts, plain_tokens, stem
+from mgnet_ctr.trials.search.synonyms import EVENTS
+from mgnet_ctr.trials.search.wording import concepts, plain_tokens, stem
 from mgnet_ctr.trials.tables import EventRow, Group
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, Trial
 

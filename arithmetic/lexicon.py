@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from mgnet_ctr.arithmetic.wording import concepts, stem
+from mgnet_ctr.trials.search.wording import concepts, stem
 
 
 class Kind(Enum):

@@ -5,7 +5,7 @@ from functools import cache
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 
 _FAMILIES = """hospital hospitalization admitted admission inpatient; survival survive alive lived live living;
 stay duration length; quit cessation abstinence abstinent; walk walking 6mwd 6mwt; viral virus rna load;

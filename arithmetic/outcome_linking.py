@@ -15,7 +15,7 @@ from mgnet_ctr.arithmetic.outcome_rows import Row, own_keys, read_rows, row_labe
 from mgnet_ctr.arithmetic.quantities import normalise
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_time, keys_of, names_in, of_kind, says, time_keys, tokenise
 from mgnet_ctr.arithmetic.units import PERCENT, POINTS, TIMES, UNIT, unit_name
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.tables import Outcome
 from mgnet_ctr.trials.trial import RESULTS, Trial
 

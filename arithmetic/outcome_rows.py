@@ -10,7 +10,7 @@ from mgnet_ctr.arithmetic.lexicon import BASELINE, CHANGE, FALLS, NOT, Kind
 from mgnet_ctr.arithmetic.quantities import Quantity, normalise
 from mgnet_ctr.arithmetic.tokens import is_time, keys_of, tokenise
 from mgnet_ctr.arithmetic.units import PERCENT, UNIT, unit_name
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.tables import Measurement, Outcome
 from mgnet_ctr.trials.trial import RESULTS
 

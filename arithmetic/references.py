@@ -9,7 +9,7 @@ from mgnet_ctr.arithmetic.lexicon import PEOPLE, Kind
 from mgnet_ctr.arithmetic.quantities import Quantity
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, names_in, of_kind, says
 from mgnet_ctr.arithmetic.units import TIME_UNITS
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 
 AGE = "age"
 _VARIABLES = """body mass index: weight size obesity; hba1c: glycemic glucose diabetes control poor; ecog; karnofsky;

@@ -10,7 +10,7 @@ from mgnet_ctr.arithmetic.lexicon import Kind
 from mgnet_ctr.arithmetic.quantities import Quantity, normalise, with_unit, written
 from mgnet_ctr.arithmetic.tokens import Token, Tokens, is_dose, names_in, says, text_of, tokenise
 from mgnet_ctr.arithmetic.units import TIME_UNITS
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import INTERVENTION, Line, Trial
 
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 28}

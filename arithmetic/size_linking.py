@@ -9,7 +9,7 @@ from mgnet_ctr.arithmetic.figures import Figure, Match, Series
 from mgnet_ctr.arithmetic.lexicon import PEOPLE, Kind
 from mgnet_ctr.arithmetic.near_words import near_keys
 from mgnet_ctr.arithmetic.tokens import Tokens, keys_of, names_in
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.tables import Group
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, RESULTS, Trial
 

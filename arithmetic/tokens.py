@@ -13,8 +13,8 @@ from mgnet_ctr.arithmetic.lexicon import BASELINE, FILLER_FORMS, FILLERS, GRAMMA
 from mgnet_ctr.arithmetic.quantities import QUANTITY, Quantity, normalise, read_quantity, written
 from mgnet_ctr.arithmetic.rewrites import ARM, OF_PEOPLE, TRIAL, rewritten
 from mgnet_ctr.arithmetic.units import PERCENT, TIME_UNITS, UNIT
-from mgnet_ctr.arithmetic.wording import STOP_WORDS, concept_spans, stem
 from mgnet_ctr.statements.query import Role
+from mgnet_ctr.trials.search.wording import STOP_WORDS, concept_spans, stem
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from mgnet_ctr.arithmetic.outcome_linking import OutcomeIndex
 from mgnet_ctr.arithmetic.regimens import DosingIndex
 from mgnet_ctr.arithmetic.size_linking import SizeIndex, size_tables
 from mgnet_ctr.arithmetic.tokens import keys_of, tokenise
-from mgnet_ctr.arithmetic.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import Trial
 
 Table = EventIndex | OutcomeIndex | SizeIndex

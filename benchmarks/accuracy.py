@@ -19,7 +19,7 @@ from mgnet_ctr.evaluate_metrics.measures import contrast_scores
 from mgnet_ctr.evaluate_metrics.scored_files import read_gold
 from mgnet_ctr.statements.labelled import read_examples
 from mgnet_ctr.statements.query import ENTAILMENT, NOT_ADDRESSED, Example
-from mgnet_ctr.training.written_statements import FOR_TRAINING, written_examples
+from mgnet_ctr.training.examples.written_statements import FOR_TRAINING, written_examples
 from mgnet_ctr.trials.trial import SECTIONS
 
 Select = Callable[[Answer], bool]

@@ -10,8 +10,8 @@ from answers import Answer
 from mgnet_ctr import EnsembleModel, TrialLibrary
 from mgnet_ctr.statements.labelled import read_examples
 from mgnet_ctr.statements.query import Example
-from mgnet_ctr.training.fitting import best_device
-from mgnet_ctr.training.saved_opinions import SavedOpinions
+from mgnet_ctr.training.ensemble.fitting import best_device
+from mgnet_ctr.training.ensemble.saved_opinions import SavedOpinions
 
 
 class Asker:

@@ -7,9 +7,9 @@ heads, and runs the backbone as transformers gives it.
 import torch
 from torch import Tensor, nn
 
-from mgnet_ctr.modeling_mgnet.cases import Case
-from mgnet_ctr.modeling_mgnet.modeling_mgnet import MGNetModel
-from mgnet_ctr.modeling_mgnet.premise_text import written_lines
+from mgnet_ctr.modeling_mgnet.members.modeling_mgnet import MGNetModel
+from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.premise_text import written_lines
 
 
 def literal_mgnet(model: MGNetModel, backbone: nn.Module, case: Case, pads: bool = False) -> tuple[Tensor, Tensor]:

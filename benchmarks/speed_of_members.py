@@ -10,11 +10,12 @@ from torch.nn.functional import binary_cross_entropy, nll_loss
 from transformers import AutoModel
 
 from mgnet_ctr import EnsembleConfig, EnsembleModel, MGNetConfig, MGNetModel
-from mgnet_ctr.modeling_mgnet.backbones import fastest_precision
-from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone
-from mgnet_ctr.training.batching import TARGETS, Collator, lesson_rows
-from mgnet_ctr.training.lessons import Lesson, lessons_from
+from mgnet_ctr.modeling_mgnet.backends.backbones import fastest_precision
+from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, load_backbone
+from mgnet_ctr.pipelines.member_inputs import ask
+from mgnet_ctr.training.examples.lessons import Lesson, lessons_from
 from mgnet_ctr.training.losses import Objective
+from mgnet_ctr.training.members.batching import TARGETS, Collator, lesson_rows
 
 MINILM = BackboneSource("cross-encoder/ms-marco-MiniLM-L6-v2")
 BI_BI = MGNetConfig(truncates=True)
@@ -48,7 +49,7 @@ def mgnet_against_literal(setting: Setting) -> Race:
     model, (member, stock, lessons) = as_loaded(BI_BI, 1), bi_bi(setting)
 
     def infer(lessons: list[Lesson]) -> None:
-        model.ask(model.weights, [lesson.case for lesson in lessons])
+        ask(model, model.weights, [lesson.case for lesson in lessons])
 
     @torch.inference_mode()
     def infer_literally(lessons: list[Lesson]) -> None:
@@ -101,6 +102,6 @@ def members_sharing_layers(setting: Setting) -> Race:
     weights = model.weights
     cases = [lesson.case for lesson in lessons_from(setting.dev()[: setting.statements // 4], config, False)]
     together = timed(
-        f"Ten members on four shared layers of six, {len(cases)} statements", lambda: model.ask(weights, cases)
+        f"Ten members on four shared layers of six, {len(cases)} statements", lambda: ask(model, weights, cases)
     )
-    return [(together, timed("The same ten, one by one", lambda: [model.ask([name], cases) for name in weights]))]
+    return [(together, timed("The same ten, one by one", lambda: [ask(model, [name], cases) for name in weights]))]

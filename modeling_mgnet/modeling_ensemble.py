@@ -1,51 +1,30 @@
-"""The ensemble: arithmetic, then evidence, then verdicts, from members that share backbones."""
+"""The ensemble: loads, saves and runs members that share backbones."""
 
 import hashlib
 import json
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 import psutil
 import torch
 from huggingface_hub import CommitInfo, HfApi
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from mgnet_ctr.modeling_mgnet.backbones import fastest_precision
-from mgnet_ctr.modeling_mgnet.cases import Case, narrowed, prepare_case
-from mgnet_ctr.modeling_mgnet.checkpoint_files import read_checkpoint, write_checkpoint
-from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
+from mgnet_ctr.modeling_mgnet.backends.backbones import fastest_precision
+from mgnet_ctr.modeling_mgnet.backends.inference_form import to_inference_form
+from mgnet_ctr.modeling_mgnet.checkpoints.checkpoint_files import read_checkpoint, write_checkpoint
+from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, load_backbone, load_own_weights
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
-from mgnet_ctr.modeling_mgnet.inference_form import to_inference_form
-from mgnet_ctr.modeling_mgnet.member_base import Member, MemberConfig
-from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone, load_own_weights
-from mgnet_ctr.modeling_mgnet.member_running import Opinion, run_members
-from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES, member_config
-from mgnet_ctr.statements.query import Query
-
-
-@dataclass(frozen=True)
-class Judgement:
-    case: Case
-    verdict: np.ndarray | None
-    """Calibrated probabilities, in the order of `LABELS`."""
-    evidence: np.ndarray | None
-    """For each line of the case, with the threshold at 0.5."""
-    opinions: dict[str, Opinion]
-    """What each member that was asked said."""
-
-
-def with_evidence(case: Case, opinions: dict[str, Opinion], weights: dict[str, float]) -> Case:
-    if not weights:
-        return case
-    return replace(case, evidence_scores=tuple(soft_vote({name: opinions[name].evidence for name in weights}, weights)))
+from mgnet_ctr.modeling_mgnet.members.member_base import Member, MemberConfig
+from mgnet_ctr.modeling_mgnet.members.member_input import MemberInput
+from mgnet_ctr.modeling_mgnet.members.member_running import Opinion, run_members
+from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES, member_config
 
 
 class EnsembleModel(PreTrainedModel):
@@ -141,53 +120,22 @@ class EnsembleModel(PreTrainedModel):
         for _ in self._members_by_backbone(self.config.members if self._fits_in_memory() else ()):
             pass
 
-    def case_for(self, query: Query) -> Case:
-        return narrowed(prepare_case(query, self.config.uses_arithmetic))
-
-    def forward(self, queries: Sequence[Query], batch_size: int | None = None) -> list[Judgement]:
-        """Verdict members are not asked what the arithmetic has decided."""
-        config = self.config
-        cases, opinions = self.find_evidence(list(map(self.case_for, queries)), batch_size)
-
-        open_cases = [n for n, case in enumerate(cases) if case.calculated_verdict is None]
-        unasked = [name for name in config.verdict_weights if name not in config.evidence_weights]
-        for number, more in zip(open_cases, self.ask(unasked, [cases[n] for n in open_cases], batch_size), strict=True):
-            opinions[number] |= more
-        return [self.combine(case, said) for case, said in zip(cases, opinions, strict=True)]
-
-    def find_evidence(
-        self, cases: Sequence[Case], batch_size: int | None = None
-    ) -> tuple[list[Case], list[dict[str, Opinion]]]:
-        """The cases with their `evidence_scores`, and the evidence members' opinions."""
-        weights = self.config.evidence_weights
-        opinions = self.ask(weights, cases, batch_size)
-        return [with_evidence(case, said, weights) for case, said in zip(cases, opinions, strict=True)], opinions
-
-    def combine(self, case: Case, opinions: dict[str, Opinion]) -> Judgement:
-        calibration = self.config.calibration_for(case.domain)
-        weights = self.config.verdict_weights
-        verdict = None
-        if weights and case.calculated_verdict is not None:
-            verdict = calibration.calculated(case.calculated_verdict)
-        elif weights:
-            votes = {name: over_all_labels(opinions[name].labels) for name in weights}
-            verdict = calibration.verdicts(soft_vote(votes, weights))
-        evidence = calibration.evidence(np.array(case.evidence_scores)) if self.gives_evidence else None
-        return Judgement(case, verdict, evidence, opinions)
-
-    def ask(
-        self, names: Iterable[str], cases: Sequence[Case], batch_size: int | None = None
-    ) -> list[dict[str, Opinion]]:
-        """The named members' opinions on each case."""
-        opinions: list[dict[str, Opinion]] = [{} for _ in cases]
-        for members in self._members_by_backbone(names if cases else ()):
+    def forward(
+        self,
+        names: Iterable[str],
+        inputs_for: Callable[[MemberConfig], list[MemberInput]],
+        batch_size: int | None = None,
+    ) -> dict[str, list[Opinion]]:
+        """Each named member's predictions. `inputs_for` writes the inputs in the form that a member reads."""
+        opinions: dict[str, list[Opinion]] = {}
+        for members in self._members_by_backbone(names):
             alike: dict[object, dict[str, Member]] = {}
             for name, member in members.items():
                 alike.setdefault(member.config.input_signature(), {})[name] = member
             for group in alike.values():
-                encode = next(iter(group.values())).encode
-                for said, more in zip(opinions, run_members(group, list(map(encode, cases)), batch_size), strict=True):
-                    said |= more
+                first = next(iter(group.values()))
+                said = run_members(group, list(map(first.encode, inputs_for(first.config))), batch_size)
+                opinions |= {name: [each[name] for each in said] for name in group}
         return opinions
 
     def _members_by_backbone(self, names: Iterable[str]) -> Iterator[dict[str, Member]]:

@@ -11,8 +11,9 @@ from huggingface_hub import CommitInfo
 from transformers import Pipeline
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import TASK, EnsembleConfig
-from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel, Judgement
+from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.joint_inference import ask_relations, rectify_results
+from mgnet_ctr.pipelines.judging import Judgement, judge_queries
 from mgnet_ctr.pipelines.results import Result, to_result
 from mgnet_ctr.statements.fields import read_query
 from mgnet_ctr.statements.query import Query
@@ -120,7 +121,7 @@ class CtrEntailmentPipeline(Pipeline):
         return queries
 
     def _forward(self, queries: list[Query], options: Options) -> list[Judgement]:  # type: ignore[override]
-        return self.model(queries, options.batch_size)
+        return judge_queries(self.model, queries, options.batch_size)
 
     def postprocess(self, judgements: list[Judgement], options: Options) -> list[Result]:  # type: ignore[override]
         calibration_for = self.model.config.calibration_for

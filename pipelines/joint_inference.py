@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mgnet_ctr.arithmetic.wording import concept_tokens, concepts
-from mgnet_ctr.modeling_mgnet.cases import Case, domain_of, prepare_case
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
-from mgnet_ctr.modeling_mgnet.line_features import cohorts_named
-from mgnet_ctr.modeling_mgnet.line_search import WordIndex
+from mgnet_ctr.modeling_mgnet.members.modeling_joint import RELATIONS
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.modeling_mgnet.modeling_joint import RELATIONS
+from mgnet_ctr.pipelines.cases import Case, domain_of, prepare_case
+from mgnet_ctr.pipelines.line_features import cohorts_named
+from mgnet_ctr.pipelines.member_inputs import ask
 from mgnet_ctr.pipelines.rectification import Pair, rectify_as_paper, rectify_by_logic
 from mgnet_ctr.pipelines.results import Result, evidence_keys, verdict_fields
 from mgnet_ctr.statements.query import ENTAILMENT, LABELS, Query
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.search.line_search import WordIndex
+from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 
 NEIGHBOURS = 4
 """How many of the most similar statements each one is compared with."""
@@ -160,5 +161,5 @@ def ask_relations(
             replace(prepare_case(first, False) if reads_premise else Case(first), other_statement=second.statement)
             for first, second in pairs[start : start + PAIRS_AT_ONCE]
         ]
-        relations += [said[name].labels for said in model.ask([name], cases, batch_size)]
+        relations += [said[name].labels for said in ask(model, [name], cases, batch_size)]
     return relations

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mgnet_ctr.modeling_mgnet.combination import Calibration
-from mgnet_ctr.modeling_mgnet.modeling_ensemble import Judgement
+from mgnet_ctr.pipelines.judging import Judgement
 from mgnet_ctr.statements.query import LABELS, NOT_ADDRESSED, LineKey
 
 Result = dict[str, Any]

@@ -153,8 +153,8 @@ def new_member(tiny_backbone):
     def backbone(kind, model_type):
         import torch
 
-        from mgnet_ctr.modeling_mgnet.member_loading import BackboneSource, load_backbone
-        from mgnet_ctr.modeling_mgnet.member_types import member_config
+        from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, load_backbone
+        from mgnet_ctr.modeling_mgnet.members.member_types import member_config
 
         return load_backbone(
             BackboneSource(tiny_backbone(kind)), member_config({"model_type": model_type}), torch.float32
@@ -163,7 +163,7 @@ def new_member(tiny_backbone):
     def build(kind="bert", model_type="mgnet", **settings):
         import torch
 
-        from mgnet_ctr.modeling_mgnet.member_types import member_config
+        from mgnet_ctr.modeling_mgnet.members.member_types import member_config
 
         member = backbone(kind, model_type).member(member_config({"model_type": model_type, **settings}))
         torch.manual_seed(0)
@@ -178,7 +178,7 @@ def new_member(tiny_backbone):
 @pytest.fixture(scope="session")
 def cases(fictional_examples):
     """Both sections, with one trial and with two."""
-    from mgnet_ctr.modeling_mgnet.cases import prepare_case
+    from mgnet_ctr.pipelines.cases import prepare_case
 
     chosen = [
         example for example in fictional_examples if example.id.endswith(("0000-0", "0000-2", "0001-1", "0001-3"))

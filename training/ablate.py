@@ -11,9 +11,9 @@ from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.results import Result, evidence_keys
 from mgnet_ctr.statements.query import Example
 from mgnet_ctr.training.command import run_command
-from mgnet_ctr.training.corpus import labelled_examples
-from mgnet_ctr.training.fitting import best_device
-from mgnet_ctr.training.saved_opinions import SavedOpinions
+from mgnet_ctr.training.ensemble.fitting import best_device
+from mgnet_ctr.training.ensemble.saved_opinions import SavedOpinions
+from mgnet_ctr.training.examples.corpus import labelled_examples
 
 COLUMNS = ("recall", "precision", "f1", "accuracy")
 

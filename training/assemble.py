@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.training.assembly import assemble
 from mgnet_ctr.training.command import run_command
-from mgnet_ctr.training.corpus import labelled_examples
-from mgnet_ctr.training.fitting import best_device, fit_combination, judge, recombined
-from mgnet_ctr.training.folds import hold_out
-from mgnet_ctr.training.held_out_figures import held_out_figures, print_figures
-from mgnet_ctr.training.nli4ct_data import training_file
+from mgnet_ctr.training.ensemble.assembly import assemble
+from mgnet_ctr.training.ensemble.fitting import best_device, fit_combination, judge, recombined
+from mgnet_ctr.training.ensemble.held_out_figures import held_out_figures, print_figures
+from mgnet_ctr.training.examples.corpus import labelled_examples
+from mgnet_ctr.training.examples.folds import hold_out
+from mgnet_ctr.training.examples.nli4ct_data import training_file
 from mgnet_ctr.trials.errors import InputError
 
 

@@ -6,18 +6,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
 
-from mgnet_ctr.modeling_mgnet.member_types import MEMBER_TYPES
+from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES
+from mgnet_ctr.modeling_mgnet.members.modeling_generative import GenerativeConfig
+from mgnet_ctr.modeling_mgnet.members.modeling_pair_scl import PairSCLConfig
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeConfig
-from mgnet_ctr.modeling_mgnet.modeling_pair_scl import PairSCLConfig
 from mgnet_ctr.statements.query import NOT_ADDRESSED
 from mgnet_ctr.training.arguments import CtrTrainingArguments, RunArguments
-from mgnet_ctr.training.corpus import Corpus, load_corpus
-from mgnet_ctr.training.finishing import describe_data, publish
-from mgnet_ctr.training.fitting import fit_combination, judge, recombined
-from mgnet_ctr.training.held_out_figures import held_out_figures, print_figures
+from mgnet_ctr.training.ensemble.finishing import describe_data, publish
+from mgnet_ctr.training.ensemble.fitting import fit_combination, judge, recombined
+from mgnet_ctr.training.ensemble.held_out_figures import held_out_figures, print_figures
+from mgnet_ctr.training.examples.corpus import Corpus, load_corpus
 from mgnet_ctr.training.losses import Objective
-from mgnet_ctr.training.member_training import train_member
+from mgnet_ctr.training.members.member_training import train_member
 from mgnet_ctr.training.recipe_files import MemberRecipe, Recipe
 from mgnet_ctr.trials.errors import InputError
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from mgnet_ctr.modeling_mgnet.checked_values import Weight
-from mgnet_ctr.modeling_mgnet.member_base import UNREAD, MemberOutput
+from mgnet_ctr.modeling_mgnet.members.member_base import UNREAD, MemberOutput
 from mgnet_ctr.statements.query import FALSE, TRUE
 
 IGNORED = -100

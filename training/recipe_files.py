@@ -11,7 +11,7 @@ import yaml
 from pydantic import AfterValidator, Field, NonNegativeInt
 
 from mgnet_ctr.modeling_mgnet.checked_values import Share, checked
-from mgnet_ctr.modeling_mgnet.modeling_generative import GenerativeConfig
+from mgnet_ctr.modeling_mgnet.members.modeling_generative import GenerativeConfig
 from mgnet_ctr.training.arguments import RunArguments
 from mgnet_ctr.training.losses import Objective
 from mgnet_ctr.trials.errors import InputError

@@ -5,10 +5,10 @@ from fnmatch import fnmatch
 
 from mgnet_ctr.training.arguments import parse_arguments
 from mgnet_ctr.training.command import run_command
-from mgnet_ctr.training.corpus import load_corpus
+from mgnet_ctr.training.ensemble.finishing import finish
+from mgnet_ctr.training.examples.corpus import load_corpus
 from mgnet_ctr.training.fine_tuning import fine_tune
-from mgnet_ctr.training.finishing import finish
-from mgnet_ctr.training.member_training import train_member
+from mgnet_ctr.training.members.member_training import train_member
 from mgnet_ctr.training.recipe_files import load_recipe, recipe_names
 from mgnet_ctr.trials.errors import InputError
 

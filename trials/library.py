@@ -9,12 +9,12 @@ from itertools import product
 from pathlib import Path
 
 from mgnet_ctr.trials.errors import InputError, reading
-from mgnet_ctr.trials.json_records import as_json, record_id
 from mgnet_ctr.trials.nct_ids import nct_id
-from mgnet_ctr.trials.record_fields import Fields
-from mgnet_ctr.trials.registry_cache import RegistryCache
+from mgnet_ctr.trials.readers.json_records import as_json, record_id
+from mgnet_ctr.trials.readers.record_fields import Fields
+from mgnet_ctr.trials.readers.trial_files import read_file, read_json_trial, read_record, read_trial, records_in
+from mgnet_ctr.trials.registry.registry_cache import RegistryCache
 from mgnet_ctr.trials.trial import Trial
-from mgnet_ctr.trials.trial_files import read_file, read_json_trial, read_record, read_trial, records_in
 from mgnet_ctr.trials.trial_memory import TrialMemory
 
 BENCHMARK_FOLDER = "CT json"

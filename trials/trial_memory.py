@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from weakref import WeakValueDictionary
 
 from mgnet_ctr.trials.errors import InputError
-from mgnet_ctr.trials.registry_client import FAILURE_SECONDS
+from mgnet_ctr.trials.registry.registry_client import FAILURE_SECONDS
 from mgnet_ctr.trials.trial import Trial
 
 KEPT_BYTES = 100_000_000

@@ -16,8 +16,8 @@ import pytest
 from mgnet_ctr import EXAMPLE_TRIAL, CtrEntailmentPipeline, load_pipeline
 from mgnet_ctr.statements.answers import WRITERS
 from mgnet_ctr.statements.rows import read_rows
-from mgnet_ctr_app import worker
-from mgnet_ctr_app.job import Job
+from mgnet_ctr_app.batch import worker
+from mgnet_ctr_app.batch.job import Job
 
 TRUE = "More patients had nausea on Fictumab than on placebo."
 

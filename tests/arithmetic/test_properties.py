@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from mgnet_ctr.arithmetic.calculator import MOST_WORDS
 from mgnet_ctr.arithmetic.lexicon import GRAMMAR_WORDS
 from mgnet_ctr.arithmetic.tokens import tokenise
-from mgnet_ctr.arithmetic.wording import concept_tokens
+from mgnet_ctr.trials.search.wording import concept_tokens
 from mgnet_ctr.trials.trial import SECTIONS
 
 

@@ -10,12 +10,12 @@ from torch import nn
 from transformers import AutoModel
 
 from mgnet_ctr import EXAMPLE_TRIAL, load_trial
-from mgnet_ctr.modeling_mgnet import inference_form
-from mgnet_ctr.modeling_mgnet.cases import narrowed, prepare_case
-from mgnet_ctr.modeling_mgnet.cpu_attention import kept_at_random
-from mgnet_ctr.modeling_mgnet.granularity_encoders import group_sizes
-from mgnet_ctr.modeling_mgnet.member_running import batches_by_length, run_members
-from mgnet_ctr.modeling_mgnet.onednn_linear import OneDnnLinear, PackedLinear, use_onednn, x86_abilities
+from mgnet_ctr.modeling_mgnet.backends import inference_form
+from mgnet_ctr.modeling_mgnet.backends.cpu_attention import kept_at_random
+from mgnet_ctr.modeling_mgnet.backends.onednn_linear import OneDnnLinear, PackedLinear, use_onednn, x86_abilities
+from mgnet_ctr.modeling_mgnet.members.granularity_encoders import group_sizes
+from mgnet_ctr.modeling_mgnet.members.member_running import batches_by_length, run_members
+from mgnet_ctr.pipelines.cases import narrowed, prepare_case
 from mgnet_ctr.statements.query import Query
 
 ENCODERS = ["bert", "roberta", "deberta", "modernbert"]

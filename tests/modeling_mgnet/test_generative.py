@@ -4,7 +4,9 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer, pipeline
 
-from mgnet_ctr.modeling_mgnet.premise_text import written_lines
+from mgnet_ctr.pipelines.judging import judge_queries
+from mgnet_ctr.pipelines.member_inputs import encoded
+from mgnet_ctr.pipelines.premise_text import written_lines
 from mgnet_ctr.training.losses import sequence_loss
 from mgnet_ctr.training.run import train
 
@@ -18,7 +20,7 @@ def prompt(case):
 @torch.no_grad()
 def test_equations_16_and_17_use_the_whole_words(new_member, tiny_backbone, cases):
     member = new_member("t5", "ctr-generative")
-    output = member(**member.collate([member.encode(case) for case in cases]))
+    output = member(**member.collate([encoded(member, case) for case in cases]))
     model, tokenizer = (kind.from_pretrained(tiny_backbone("t5")) for kind in (AutoModelForSeq2SeqLM, AutoTokenizer))
     for row, case in enumerate(cases):
         for column, word in enumerate(("contradiction", "entailment")):
@@ -38,7 +40,7 @@ def test_equations_16_and_17_use_the_whole_words(new_member, tiny_backbone, case
 @torch.no_grad()
 def test_a_causal_model_scores_each_continuation(new_member, tiny_backbone, cases, words):
     member = new_member("gpt2", "ctr-generative", label_words=words, verdict_labels=len(words))
-    output = member(**member.collate([member.encode(case) for case in cases]))
+    output = member(**member.collate([encoded(member, case) for case in cases]))
     model, tokenizer = (kind.from_pretrained(tiny_backbone("gpt2")) for kind in (AutoModelForCausalLM, AutoTokenizer))
     for row, case in enumerate(cases):
         for column, word in enumerate(words):
@@ -49,21 +51,23 @@ def test_a_causal_model_scores_each_continuation(new_member, tiny_backbone, case
 
 def test_a_long_premise_gives_way_to_the_question(new_member, cases):
     member = new_member("t5", "ctr-generative", max_length=64, prompt="{premise} Is this so? {statement} Answer:")
-    (ids,) = member.encode(cases[0])["input_ids"]
+    (ids,) = encoded(member, cases[0])["input_ids"]
     assert len(ids) <= 64
     assert member.text_encoder.tokenizer.decode(ids).endswith(f"{cases[0].query.statement} Answer:</s>")
 
 
 def test_signs_that_t5_lacks_are_spelled_out(new_member, cases):
     member = new_member("t5", "ctr-generative")
-    (ids,) = member.encode(replace(cases[0], query=replace(cases[0].query, statement="Age ≥ 18 and < 65")))["input_ids"]
+    (ids,) = encoded(member, replace(cases[0], query=replace(cases[0].query, statement="Age ≥ 18 and < 65")))[
+        "input_ids"
+    ]
     assert "Age at least 18 and less than 65" in member.text_encoder.tokenizer.decode(ids)
 
 
 def test_untrained_flan_t5_keeps_its_own_probabilities_through_a_save(fictional_benchmark, cases, tmp_path):
     arguments = ["--recipe", "scifive", "--backbone", FLAN, "--set", "loss.sequence=0", "--max_examples", "2"]
     train([*arguments, "--data", str(fictional_benchmark), "--output_dir", str(tmp_path), "--use_cpu"])
-    (judgement,) = pipeline("ctr-entailment", model=tmp_path).model([cases[0].query])
+    (judgement,) = judge_queries(pipeline("ctr-entailment", model=tmp_path).model, [cases[0].query])
     model, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(FLAN), AutoTokenizer.from_pretrained(FLAN)
     batches = [
         tokenizer(prompt(cases[0]), text_target=word, return_tensors="pt") for word in ("contradiction", "entailment")

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch import nn
 
-from mgnet_ctr.modeling_mgnet.int8_linear import Int8Matrix, use_int8
+from mgnet_ctr.modeling_mgnet.backends.int8_linear import Int8Matrix, use_int8
 
 pytestmark = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 is for x86 processors")
 

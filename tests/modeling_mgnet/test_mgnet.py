@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import AutoModel
 
-from mgnet_ctr.modeling_mgnet.granularity_encoders import MaskedBiLSTM
-from mgnet_ctr.modeling_mgnet.member_base import UNREAD
-from mgnet_ctr.modeling_mgnet.member_running import run_members
-from mgnet_ctr.modeling_mgnet.mgnet_inputs import fill_windows
-from mgnet_ctr.training.new_members import extend_positions
+from mgnet_ctr.modeling_mgnet.members.granularity_encoders import MaskedBiLSTM
+from mgnet_ctr.modeling_mgnet.members.member_base import UNREAD
+from mgnet_ctr.modeling_mgnet.members.member_running import run_members
+from mgnet_ctr.modeling_mgnet.members.mgnet_inputs import fill_windows
+from mgnet_ctr.pipelines.member_inputs import encoded
+from mgnet_ctr.training.members.new_members import extend_positions
 
 literal_mgnet = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "literal_mgnet.py"))["literal_mgnet"]
 ENCODERS = ["bert", "roberta", "deberta", "modernbert"]
@@ -22,7 +23,7 @@ seeded = settings(derandomize=True, max_examples=40, deadline=None)
 
 @torch.no_grad()
 def run(member, cases):
-    return member(**member.collate([member.encode(case) for case in cases]))
+    return member(**member.collate([encoded(member, case) for case in cases]))
 
 
 @pytest.mark.parametrize("max_length", [512, 48])
@@ -44,7 +45,7 @@ def test_a_batch_gives_equations_3_to_15(new_member, tiny_backbone, cases, kind,
 @pytest.mark.parametrize("kind", ENCODERS)
 def test_windows_read_every_line_whatever_the_batch(new_member, cases, kind):
     member = new_member(kind, max_length=48, uses_line_features=True, head_size=8)
-    assert len(member.encode(cases[0])["input_ids"]) > 2
+    assert len(encoded(member, cases[0])["input_ids"]) > 2
     together = run(member, cases)
     for row, case in enumerate(cases):
         alone = run(member, [case])
@@ -70,7 +71,7 @@ def test_members_that_share_frozen_layers_answer_as_they_do_alone(new_member, ca
     }
     first, second = (member.backbone.get_input_embeddings().weight for member in members.values())
     assert first.data_ptr() == second.data_ptr()
-    features = [members["bilstm"].encode(case) for case in cases]
+    features = [encoded(members["bilstm"], case) for case in cases]
     for name, member in members.items():
         for shared, alone in zip(run_members(members, features), run_members({name: member}, features), strict=True):
             assert shared[name].evidence == pytest.approx(alone[name].evidence, abs=1e-5)
@@ -101,7 +102,7 @@ def test_positions_extend_to_1024_and_keep_the_old_ones(tiny_backbone, kind):
 def test_a_member_saves_and_loads_as_any_pretrained_model(new_member, cases, tmp_path, model_type):
     member = new_member(model_type=model_type, lora_rank=2)
     member.save_pretrained(tmp_path)
-    batch = member.collate([member.encode(case) for case in cases])
+    batch = member.collate([encoded(member, case) for case in cases])
     torch.testing.assert_close(AutoModel.from_pretrained(tmp_path)(**batch).logits, member(**batch).logits)
 
 

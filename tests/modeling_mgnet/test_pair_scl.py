@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from mgnet_ctr.modeling_mgnet.modeling_pair_scl import majority_logits, unanimous_logits
+from mgnet_ctr.modeling_mgnet.members.modeling_pair_scl import majority_logits, unanimous_logits
+from mgnet_ctr.pipelines.member_inputs import encoded
 from mgnet_ctr.statements.query import FALSE, NEUTRAL, TRUE
 
 
@@ -22,7 +23,7 @@ def literal_pair(member, line, statement):
 @torch.no_grad()
 def test_a_batch_gives_equation_1_for_each_pair(new_member, cases, kind):
     member = new_member(kind, "ctr-evidencescl")
-    output = member(**member.collate([member.encode(case) for case in cases]))
+    output = member(**member.collate([encoded(member, case) for case in cases]))
     pairs = [
         literal_pair(member, case.query.line(key).text, case.query.statement) for case in cases for key in case.lines
     ]

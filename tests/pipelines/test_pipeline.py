@@ -11,6 +11,7 @@ from transformers import pipeline
 
 import mgnet_ctr
 from mgnet_ctr import InputError
+from mgnet_ctr.pipelines.judging import judge_queries
 from mgnet_ctr.statements.query import Query
 
 
@@ -164,7 +165,7 @@ def test_a_section_far_longer_than_the_benchmarks_is_searched_and_not_read_whole
     query = Query(
         "Treatment 2718 rules a patient out.", mgnet_ctr.load_trial({"Eligibility": lines}), None, "Eligibility"
     )
-    (judgement,) = check.model([query])
+    (judgement,) = judge_queries(check.model, [query])
     assert 2718 in [key.position for key in judgement.case.lines] and len(judgement.case.lines) < 30
 
 

@@ -10,13 +10,13 @@ import torch
 from mgnet_ctr import InputError, TrialLibrary
 from mgnet_ctr.statements.query import NEUTRAL, TRUE
 from mgnet_ctr.training.arguments import RunArguments
-from mgnet_ctr.training.back_translation import back_translate
-from mgnet_ctr.training.corpus import Corpus, load_corpus
-from mgnet_ctr.training.folds import folds
-from mgnet_ctr.training.nli4ct_data import download_archive, training_file
-from mgnet_ctr.training.pair_lessons import pair_lessons
+from mgnet_ctr.training.examples.back_translation import back_translate
+from mgnet_ctr.training.examples.corpus import Corpus, load_corpus
+from mgnet_ctr.training.examples.folds import folds
+from mgnet_ctr.training.examples.nli4ct_data import download_archive, training_file
+from mgnet_ctr.training.examples.pair_lessons import pair_lessons
+from mgnet_ctr.training.examples.written_statements import FOR_TRAINING, HELD_OUT, WRITTEN, written_examples
 from mgnet_ctr.training.recipe_files import DataRecipe, load_recipe
-from mgnet_ctr.training.written_statements import FOR_TRAINING, HELD_OUT, WRITTEN, written_examples
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from mgnet_ctr.modeling_mgnet.member_base import UNREAD, MemberOutput
+from mgnet_ctr.modeling_mgnet.members.member_base import UNREAD, MemberOutput
 from mgnet_ctr.training.losses import IGNORED, Objective, contrastive_loss, pair_contrastive_loss, ranking_loss
 
 FEATURES = torch.randn(5, 4, generator=torch.Generator().manual_seed(0))

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from mgnet_ctr.trials.extract_values import parse_event
 from mgnet_ctr.trials.library import load_trial
+from mgnet_ctr.trials.readers.extract_values import parse_event
 from mgnet_ctr.trials.trial import SECTIONS
 
 

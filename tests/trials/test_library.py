@@ -7,7 +7,7 @@ import pytest
 
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary, load_trial, read_trials
-from mgnet_ctr.trials.trial_files import read_record
+from mgnet_ctr.trials.readers.trial_files import read_record
 from mgnet_ctr.trials.trial_memory import TrialMemory
 
 ID, OTHER = "NCT99999901", "NCT99999903"

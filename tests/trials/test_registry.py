@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from mgnet_ctr.trials import registry_client
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary, load_trial
-from mgnet_ctr.trials.registry_client import REGISTRY_URL, RegistryClient
+from mgnet_ctr.trials.registry import registry_client
+from mgnet_ctr.trials.registry.registry_client import REGISTRY_URL, RegistryClient
 
 ID, OTHER = "NCT99999901", "NCT99999903"
 

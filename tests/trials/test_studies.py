@@ -5,7 +5,7 @@ import time
 import pytest
 
 from mgnet_ctr.trials.library import load_trial
-from mgnet_ctr.trials.registry_markup import markup_text
+from mgnet_ctr.trials.readers.registry_markup import markup_text
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, RESULTS
 
 

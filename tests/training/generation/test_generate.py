@@ -12,7 +12,7 @@ from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED
 from mgnet_ctr.training.generation.generate import generate_examples, generate_relations
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
-from mgnet_ctr.trials.trial_files import read_record
+from mgnet_ctr.trials.readers.trial_files import read_record
 
 COUNTS = {"nausea": (23, 7), "vertigo": (4, 13), "rash": (0, 9)}
 EXTRACT = {

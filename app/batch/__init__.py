@@ -1,0 +1,1 @@
+"""The `predict` command, for files of statements."""

@@ -1,0 +1,1 @@
+"""Loads pretrained backbones and makes them fast."""

@@ -1,0 +1,83 @@
+"""DeBERTa-v3's attention with the same result for less work.
+
+The library scores every token against all 512 relative positions, copies those for each example, and gathers.
+A sequence of T tokens has only 2T - 1 distances, and a strided view picks them out without a gather.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
+
+from mgnet_ctr.modeling_mgnet.backends.cpu_attention import attend
+
+
+def by_distance(scores: Tensor) -> Tensor:
+    """(..., T, 2T - 1) to (..., T, T), where result[i, j] is scores[i, j - i + T - 1]."""
+    length = scores.size(-2)
+    if length == 1:
+        return scores
+    skewed = scores.flatten(-2)[..., length - 1 : -1]
+    return skewed.unflatten(-1, (length, 2 * length - 2))[..., :length]
+
+
+class FusedDisentangledAttention(DisentangledSelfAttention):
+    _projected: tuple[Tensor, Tensor] | None = None
+
+    def heads(self, states: Tensor) -> Tensor:
+        """(..., tokens, width) to (..., heads, tokens, head width). Strided heads would slow the products threefold."""
+        return states.unflatten(-1, (self.num_attention_heads, -1)).transpose(-2, -3).contiguous()
+
+    def projected_positions(self, embeddings: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """Those rows as keys, in reverse, and as queries. A layer that is not learning projects all rows once."""
+        if self.training or torch.is_grad_enabled() or any(weight.requires_grad for weight in self.parameters()):
+            self._projected = None
+            positions = self.pos_dropout(embeddings[rows])
+            return self.heads(self.key_proj(positions.flip(0))), self.heads(self.query_proj(positions))
+        projected = self._projected
+        if projected is None or projected[0].device != embeddings.device:
+            projected = self._projected = self.heads(self.key_proj(embeddings)), self.heads(self.query_proj(embeddings))
+        return projected[0].index_select(1, rows.flip(0)), projected[1].index_select(1, rows)
+
+    def forward(  # type: ignore[override]
+        self,
+        hidden_states: Tensor,
+        attention_mask: Tensor,
+        output_attentions: bool = False,
+        *,
+        relative_pos: Tensor,
+        rel_embeddings: Tensor,
+        **unused: Any,
+    ) -> tuple[Tensor, None]:
+        # The buckets of i - j, from -(T - 1) up to T - 1.
+        buckets = torch.cat([relative_pos[0, 0].flip(0), relative_pos[0, 1:, 0]])
+        span = self.pos_ebd_size
+        keys, queries = self.projected_positions(rel_embeddings, (buckets + span).clamp(0, 2 * span - 1))
+        scale = (3 * self.attention_head_size) ** -0.5
+        query, key, value = (self.heads(to(hidden_states)) for to in (self.query_proj, self.key_proj, self.value_proj))
+        query = query * scale
+
+        # Transposing a whole tensor is three times quicker than reading across a strided one.
+        bias = by_distance(torch.einsum("bhtd,hpd->bhtp", key * scale, queries)).contiguous().mT.contiguous()
+        bias += by_distance(torch.einsum("bhtd,hpd->bhtp", query, keys))
+        # The first token is never padding, so its row of the mask tells which keys are.
+        allowed = attention_mask[:, :, :1].bool()
+        if query.is_cpu or torch.is_grad_enabled():
+            context = attend(bias.add_(query @ key.mT), value, allowed, self.dropout.p * self.training)
+        else:
+            bias.masked_fill_(~allowed, torch.finfo(bias.dtype).min)
+            context = nn.functional.scaled_dot_product_attention(query, key, value, bias, scale=1.0)
+        return context.transpose(1, 2).flatten(2), None
+
+
+def fuse_deberta_attention(backbone: nn.Module) -> None:
+    """Switches over the attention layers that have DeBERTa-v3's settings, and leaves all others alone."""
+    for module in backbone.modules():
+        if (
+            type(module) is DisentangledSelfAttention
+            and module.relative_attention
+            and module.share_att_key
+            and sorted(module.pos_att_type) == ["c2p", "p2c"]
+        ):
+            module.__class__ = FusedDisentangledAttention

@@ -1,0 +1,65 @@
+"""Runs members over many cases: in batches of like length, sharing the frozen layers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from mgnet_ctr.modeling_mgnet.members.member_base import Features, Member
+
+BACKBONE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """One member's probabilities for one case. Those of a head that it lacks are empty."""
+
+    labels: np.ndarray
+    evidence: np.ndarray
+
+
+def token_budget(device: torch.device) -> int:
+    return 4096 if device.type == "cpu" else 16384
+
+
+def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int | None) -> Iterator[list[int]]:
+    """Each batch holds `batch_size` cases or, without that, at most `tokens` once it is padded."""
+    widths = [max(map(len, case["input_ids"]), default=1) for case in features]
+    batch: list[int] = []
+    rows = 0
+    for number in sorted(range(len(features)), key=widths.__getitem__):
+        own_rows = max(1, len(features[number]["input_ids"]))
+        is_full = len(batch) >= batch_size if batch_size else (rows + own_rows) * widths[number] > tokens
+        if batch and is_full:
+            yield batch
+            batch, rows = [], 0
+        batch.append(number)
+        rows += own_rows
+    if batch:
+        yield batch
+
+
+@torch.inference_mode()
+def run_members(
+    members: dict[str, Member], features: Sequence[Features], batch_size: int | None = None
+) -> list[dict[str, Opinion]]:
+    """`members` must agree on their backbone, their frozen layers and how they encode a case."""
+    first = next(iter(members.values()))
+    opinions: list[dict[str, Opinion]] = [{} for _ in features]
+    if first.device.type == "cpu" and first.precision != torch.float32:
+        batch_size = 1  # Coarse rounding would let the other cases of a batch move a score.
+    for numbers in batches_by_length(features, token_budget(first.device), batch_size):
+        batch = {key: value.to(first.device) for key, value in first.collate([features[n] for n in numbers]).items()}
+        if first.config.frozen_layers and len(members) > 1:
+            batch["lower_states"] = first.lower_states(**{key: batch[key] for key in BACKBONE_INPUTS if key in batch})
+        for name, member in members.items():
+            output = member(**batch)
+            labels = None if output.logits is None else output.logits.cpu().double().softmax(-1).numpy()
+            lines = None if output.evidence_logits is None else output.evidence_logits.cpu().double().sigmoid().numpy()
+            for row, number in enumerate(numbers):
+                opinions[number][name] = Opinion(
+                    np.empty(0) if labels is None else labels[row],
+                    np.empty(0) if lines is None else lines[row, : features[number]["line_count"]],
+                )
+    return opinions

@@ -1,0 +1,1 @@
+"""Joins trained members, and calibrates them."""

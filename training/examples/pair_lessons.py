@@ -1,0 +1,98 @@
+"""INF-UFRGS's datasets (sections 3.1 and 4.3): one lesson for each pair of a line and a statement."""
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
+from pathlib import Path
+
+from mgnet_ctr.pipelines.cases import Case, prepare_case
+from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, NOT_ADDRESSED, TRUE, Example, LineKey, Query
+from mgnet_ctr.training.examples.corpus import Corpus
+from mgnet_ctr.training.examples.lessons import Lesson
+from mgnet_ctr.training.recipe_files import DataRecipe
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.trial import RESULTS, SECTIONS, Line, Section, Trial
+
+NLI_LABELS = {"entailment": TRUE, "neutral": NEUTRAL, "contradiction": FALSE, 0: TRUE, 1: NEUTRAL, 2: FALSE}
+"""As MultiNLI and MedNLI are published, and as the Hub's copy of MultiNLI numbers them."""
+NO_MAJORITY = ("-", -1)
+
+
+def pair_lessons(corpus: Corpus, data: DataRecipe, line_labels: int, seed: int) -> tuple[list[Lesson], list[Lesson]]:
+    """Balanced lessons to train on, and held-out ones."""
+    chance = random.Random(seed)
+    most = corpus.limit or data.most_pairs
+    train, held_out = (
+        _coupled(_balanced(list(_trial_pairs(examples, line_labels)), most, chance))
+        for examples in (corpus.train, corpus.held_out)
+    )
+    if not train:
+        raise InputError("This recipe learns from evidence lines, and no statement in --data has evidence indexes.")
+    for file in data.nli_files:
+        train += _balanced(list(islice(_nli_pairs(Path(file), line_labels), data.pairs_of_a_file)), most, chance)
+    return train, held_out
+
+
+def _trial_pairs(examples: Sequence[Example], line_labels: int) -> Iterator[Lesson]:
+    """A line that is not evidence is neutral or, with two labels, keeps its statement's label."""
+    for example in examples:
+        if example.evidence is None or (example.label == NOT_ADDRESSED and line_labels == 2):
+            continue
+        query = example.query
+        keys = dict.fromkeys([*sorted(example.evidence), *prepare_case(query, False).lines])
+        # A text that the section repeats makes one pair, and is evidence if any copy is.
+        for key in reversed({query.line(key).text: key for key in reversed(keys)}.values()):
+            label = LABELS.index(example.label) if key in example.evidence or line_labels == 2 else NEUTRAL
+            yield Lesson(Case(query, (key,)), label, example.evidence, example.id)
+
+
+def _nli_pairs(file: Path, line_labels: int) -> Iterator[Lesson]:
+    """Neutral pairs are not evidence. With two labels they count as entailed, as in the paper."""
+    key = LineKey("primary", RESULTS, 0)
+    try:
+        with file.open("rb") as lines:
+            for number, row in enumerate(json.loads(line) for line in lines if line.strip()):
+                fields = (
+                    ("sentence1", "sentence2", "gold_label")
+                    if "sentence1" in row
+                    else ("premise", "hypothesis", "label")
+                )
+                premise, hypothesis, given = (row[field] for field in fields)
+                if given not in NO_MAJORITY:
+                    label = NLI_LABELS[given]
+                    sections = {name: Section(name) for name in SECTIONS}
+                    sections[RESULTS] = Section(RESULTS, (Line(RESULTS, 0, premise),))
+                    case = Case(Query(hypothesis, Trial(file.name, sections)), (key,))
+                    evidence = frozenset(() if label == NEUTRAL else (key,))
+                    yield Lesson(case, min(label, line_labels - 1), evidence, f"{file} {number}")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"Cannot read {file} as JSON Lines of sentence1, sentence2 and gold_label: {error!r}"
+        ) from None
+
+
+def _balanced(lessons: list[Lesson], most: int | None, chance: random.Random) -> list[Lesson]:
+    """As many of each label as the rarest has, in their first order."""
+    by_label: dict[int, list[int]] = {}
+    for number, lesson in enumerate(lessons):
+        by_label.setdefault(lesson.label, []).append(number)
+    size = min(map(len, by_label.values()), default=0)
+    if most and by_label:
+        size = min(size, max(1, most // len(by_label)))
+    return [lessons[n] for n in sorted(n for numbers in by_label.values() for n in chance.sample(numbers, size))]
+
+
+def _coupled(lessons: list[Lesson]) -> list[Lesson]:
+    """Section 5's grouping: a statement's evidence and its other lines take turns, so that they share batches."""
+    sides: dict[str, tuple[list[Lesson], list[Lesson]]] = {}
+    for lesson in lessons:
+        sides.setdefault(lesson.pair, ([], []))[lesson.evidence_labels[0]].append(lesson)
+    return [
+        replace(lesson, pair=f"{statement} {number}")
+        for statement, both in sides.items()
+        for number, couple in enumerate(zip_longest(*both))
+        for lesson in couple
+        if lesson
+    ]

@@ -1,0 +1,43 @@
+"""The model-labelled statements on registry records that come with the package."""
+
+import json
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+
+from mgnet_ctr.statements.query import Example, LineKey, Query
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.library import TrialLibrary
+
+WRITTEN = Path(__file__).parents[1] / "written"
+FOR_TRAINING = ("registry_a.jsonl", "registry_b.jsonl")
+HELD_OUT = ("registry_c.jsonl",)
+"""On other trials, and never used for training or for writing the arithmetic's rules."""
+
+logger = logging.getLogger(__name__)
+
+
+def written_examples(files: Iterable[str], library: TrialLibrary, limit: int | None = None) -> list[Example]:
+    """A statement is left out if the registry has changed its evidence since it was written."""
+    rows = [json.loads(line) for file in files for line in (WRITTEN / file).read_text(encoding="utf-8").splitlines()]
+    examples = []
+    lines: dict[str, dict[str, LineKey]] = {}
+    for number, row in enumerate(rows[:limit]):
+        try:
+            query = Query(row["statement"], library.get(row["trial"]))
+        except InputError as error:
+            raise InputError(
+                f"{error}\nThis recipe learns from registry records. Give a folder of them as --trials, "
+                "or leave them out with --set data.written=false."
+            ) from None
+        if row["trial"] not in lines:
+            lines[row["trial"]] = {query.line(key).fingerprint: key for key in query.line_keys()}
+        known = lines[row["trial"]]
+        if known.keys() >= set(row["evidence"]):
+            evidence = frozenset(known[fingerprint] for fingerprint in row["evidence"])
+            examples.append(
+                Example(f"written/{row['trial']}-{row['pair'] or number}/{number}", query, row["label"], evidence)
+            )
+    if changed := len(rows[:limit]) - len(examples):
+        logger.warning("Left out %d written statements whose evidence has changed in the registry.", changed)
+    return examples

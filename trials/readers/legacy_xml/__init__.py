@@ -1,0 +1,1 @@
+"""Converts the registry's legacy XML to the JSON of its API."""

@@ -1,0 +1,116 @@
+"""Converts the registry's legacy XML to a study in the shape of its API, version 2."""
+
+import re
+from datetime import datetime
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.readers.legacy_xml.xml_results import results_section
+from mgnet_ctr.trials.readers.legacy_xml.xml_values import constant, markup, parse_xml, text, textblock, texts
+
+HEALTHY_VOLUNTEERS = {"Accepts Healthy Volunteers": True, "Yes": True, "No": False}
+DESIGN_PART = re.compile(r"(?:^|, )([A-Z][A-Za-z ]{0,30}): ")
+
+
+def xml_study(content: str) -> dict[str, Any]:
+    study = parse_xml(content)
+    if study.tag != "clinical_study":
+        raise InputError(f"Its root is <{study.tag[:40]}>, where a registry record has <clinical_study>.")
+    protocol = {
+        "identificationModule": {
+            "nctId": text(study, "id_info/nct_id"),
+            "briefTitle": text(study, "brief_title"),
+            "officialTitle": text(study, "official_title"),
+        },
+        "statusModule": {"lastUpdatePostDateStruct": {"date": _last_update(study)}},
+        "conditionsModule": {"conditions": texts(study, "condition")},
+        "designModule": _design(study),
+        "armsInterventionsModule": {
+            "armGroups": [_arm(arm) for arm in study.iterfind("arm_group")],
+            "interventions": [_intervention(intervention) for intervention in study.iterfind("intervention")],
+        },
+        "outcomesModule": {
+            f"{kind}Outcomes": [_planned_outcome(outcome) for outcome in study.iterfind(f"{kind}_outcome")]
+            for kind in ("primary", "secondary", "other")
+        },
+        "eligibilityModule": _eligibility(study),
+    }
+    return {"protocolSection": protocol, "resultsSection": results_section(study)}
+
+
+def _last_update(study: Element) -> str | None:
+    written = text(study, "last_update_posted") or text(study, "lastchanged_date")
+    try:
+        return datetime.strptime(written, "%B %d, %Y").date().isoformat()
+    except ValueError:
+        return None
+
+
+def _design(study: Element) -> dict[str, Any]:
+    # Older records have one line: "Allocation: Randomized, Masking: Open Label".
+    _, *parts = DESIGN_PART.split(text(study, "study_design"))
+    design = {constant(name).lower(): value for name, value in zip(parts[::2], parts[1::2], strict=True)}
+    design |= {part.tag: text(part, ".") for part in study.iterfind("study_design_info/*")}
+    level, _, masked = design.get("masking", "").partition("(")
+    level = constant(level).removesuffix("_BLIND")
+    is_open = level in ("NONE", "OPEN_LABEL", "NO_MASKING")
+    kind = next((enrolment.get("type", "") for enrolment in study.iterfind("enrollment")), "")
+    return {
+        "studyType": constant(text(study, "study_type").partition("[")[0]),
+        "phases": [
+            constant(phase).replace("PHASE_", "PHASE") for phase in text(study, "phase").replace("N/A", "").split("/")
+        ],
+        "designInfo": {
+            "allocation": constant(design.get("allocation", "")),
+            "interventionModel": constant(design.get("intervention_model", "")).removesuffix("_ASSIGNMENT"),
+            "interventionModelDescription": markup(study, "study_design_info/intervention_model_description"),
+            "observationalModel": constant(design.get("observational_model", "")),
+            "timePerspective": constant(design.get("time_perspective", "")),
+            "primaryPurpose": constant(design.get("primary_purpose", "")),
+            "maskingInfo": {
+                "masking": "NONE" if is_open else level,
+                "whoMasked": [] if is_open else [constant(who) for who in masked.rstrip(")").split(",")],
+                "maskingDescription": markup(study, "study_design_info/masking_description"),
+            },
+        },
+        "enrollmentInfo": {"count": text(study, "enrollment"), "type": kind.replace("Anticipated", "Estimated")},
+    }
+
+
+def _arm(arm: Element) -> dict[str, Any]:
+    return {
+        "label": text(arm, "arm_group_label"),
+        "type": constant(text(arm, "arm_group_type")),
+        "description": markup(arm, "description"),
+    }
+
+
+def _intervention(intervention: Element) -> dict[str, Any]:
+    return {
+        "type": constant(text(intervention, "intervention_type")),
+        "name": text(intervention, "intervention_name"),
+        "description": markup(intervention, "description"),
+        "armGroupLabels": texts(intervention, "arm_group_label"),
+        "otherNames": texts(intervention, "other_name"),
+    }
+
+
+def _planned_outcome(outcome: Element) -> dict[str, Any]:
+    return {
+        "measure": text(outcome, "measure"),
+        "timeFrame": text(outcome, "time_frame"),
+        "description": markup(outcome, "description"),
+    }
+
+
+def _eligibility(study: Element) -> dict[str, Any]:
+    return {
+        "eligibilityCriteria": textblock(study, "eligibility/criteria"),
+        "studyPopulation": textblock(study, "eligibility/study_pop"),
+        "sex": constant(text(study, "eligibility/gender")).replace("BOTH", "ALL"),
+        "genderDescription": markup(study, "eligibility/gender_description"),
+        "minimumAge": text(study, "eligibility/minimum_age"),
+        "maximumAge": text(study, "eligibility/maximum_age"),
+        "healthyVolunteers": HEALTHY_VOLUNTEERS.get(text(study, "eligibility/healthy_volunteers")),
+    }

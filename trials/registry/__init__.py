@@ -1,0 +1,1 @@
+"""Downloads and caches ClinicalTrials.gov records."""

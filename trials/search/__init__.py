@@ -1,0 +1,1 @@
+"""Word search over a trial's lines."""

@@ -1,0 +1,75 @@
+"""Words reduced to what they mean, so that differently worded texts can be matched."""
+
+import re
+import threading
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from Stemmer import Stemmer
+
+from mgnet_ctr.trials.search.synonyms import SYNONYMS
+
+_STOP_WORDS = """a an the of in on at to for from by with as and or is are was were be been being has have had having do
+does did it its this that these those there their they them he she his her who whom whose which what will would
+shall can could may might into also such s"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_][^\W_]*")
+_BRITISH = (
+    (re.compile(r"(?<=.)ae(?=..)|^ae(?=tio)|oe(?=a|dem|soph|str|tal|tus|lia)"), "e"),
+    (re.compile(r"(?<=...)our(?=s?$|al|ab|ed)"), "or"),
+    (re.compile(r"(?<=...[iy])s(?=e[ds]?$|ing$|ation)"), "z"),
+    (re.compile(r"(?<=..[tb])re(?=s?$)"), "er"),
+    (re.compile(r"^leuc"), "leuk"),
+    (re.compile(r"(?<=^enrol)(?=ment|s?$)"), "l"),
+)
+_STEMMER = Stemmer("english")
+_STEMMER_LOCK = threading.Lock()  # A Stemmer has internal state.
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """The stem of a lower-case word, in American spelling."""
+    for british, american in _BRITISH:
+        word = british.sub(american, word)
+    with _STEMMER_LOCK:
+        return str(_STEMMER.stemWord(word))
+
+
+def plain_tokens(text: str) -> list[str]:
+    """Stems and numbers without stop words; synonyms stay apart."""
+    return [stem(word) for word in _WORD.findall(text.casefold()) if word not in STOP_WORDS]
+
+
+@cache
+def _wordings() -> dict[str, list[tuple[list[str], list[str]]]]:
+    """Each wording with its concept, by its first token, longest first."""
+    wordings: dict[str, list[tuple[list[str], list[str]]]] = {}
+    for line in filter(None, SYNONYMS.splitlines()):
+        concept, others = line.split(":")
+        for wording in map(plain_tokens, others.split(",")):
+            wordings.setdefault(wording[0], []).append((wording, plain_tokens(concept)))
+    return {first: sorted(found, key=lambda pair: -len(pair[0])) for first, found in wordings.items()}
+
+
+def concept_spans(tokens: list[str]) -> Iterator[tuple[int, int, list[str]]]:
+    """Divides plain tokens into spans: start, end and the tokens of the concept."""
+    wordings = _wordings()
+    start = 0
+    while start < len(tokens):
+        matched = concept = [tokens[start]]
+        for wording, meaning in wordings.get(tokens[start], ()):
+            if tokens[start : start + len(wording)] == wording:
+                matched, concept = wording, meaning
+                break
+        yield start, start + len(matched), concept
+        start += len(matched)
+
+
+def concept_tokens(text: str) -> list[str]:
+    """Like `plain_tokens`, with lay terms and abbreviations replaced by their concept's tokens."""
+    return [token for _, _, concept in concept_spans(plain_tokens(text)) for token in concept]
+
+
+def concepts(text: str) -> frozenset[str]:
+    return frozenset(concept_tokens(text))
