@@ -92,6 +92,13 @@ class Analysis:
     confidence_level: float | None = None
     lower: float | None = None
     upper: float | None = None
+    spread: float | None = None
+    is_one_sided: bool = False
+    """Whether the confidence interval is."""
+    hypothesis: str = ""
+    """In lower case: superiority, non inferiority, equivalence, other, ..."""
+    notes: str = ""
+    """All its comments, which may hold a margin, a significance level or counts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +111,7 @@ class Outcome:
     kind: str = ""
     """In lower case: primary, secondary, other pre-specified or post-hoc; or flow or baseline for those tables."""
     description: str = ""
+    population: str = ""
     time_frame: str = ""
     unit: str = ""
     statistic: str = ""

@@ -12,6 +12,8 @@ INTERVENTION = "Intervention"
 RESULTS = "Results"
 ADVERSE_EVENTS = "Adverse Events"
 SECTIONS = (ELIGIBILITY, INTERVENTION, RESULTS, ADVERSE_EVENTS)
+OVERVIEW = "About the study"
+"""The heading, at the end of Intervention, of what a record says of the study as a whole."""
 
 
 def section_name(typed: object) -> str:

@@ -4,6 +4,10 @@
     <nct_id>NCT99999901</nct_id>
   </id_info>
   <brief_title>FICTIONAL EXAMPLE: Fictumab Versus Placebo in Advanced Breast Cancer</brief_title>
+  <brief_summary>
+    <textblock>This trial, its drug and all its figures are invented, to show how statements are checked.</textblock>
+  </brief_summary>
+  <overall_status>Completed</overall_status>
   <phase>Phase 3</phase>
   <study_type>Interventional</study_type>
   <study_design_info>

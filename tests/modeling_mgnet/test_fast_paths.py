@@ -16,6 +16,7 @@ from mgnet_ctr.modeling_mgnet.backends.onednn_linear import OneDnnLinear, Packed
 from mgnet_ctr.modeling_mgnet.members.granularity_encoders import group_sizes
 from mgnet_ctr.modeling_mgnet.members.member_running import batches_by_length, run_members
 from mgnet_ctr.pipelines.cases import narrowed, prepare_case
+from mgnet_ctr.pipelines.member_inputs import encoded
 from mgnet_ctr.statements.query import Query
 
 ENCODERS = ["bert", "roberta", "deberta", "modernbert"]
@@ -70,7 +71,7 @@ def test_dropout_keeps_the_right_share_in_each_of_the_four_places():
 def test_the_inference_form_keeps_each_members_answers(new_member, cases, monkeypatch, kind, merged_bytes):
     monkeypatch.setattr(inference_form, "MOST_MERGED_BYTES", merged_bytes)
     members = {str(rank): new_member(kind, lora_rank=rank, frozen_layers=1).requires_grad_(False) for rank in (2, 3)}
-    features = list(map(members["2"].encode, cases))
+    features = [encoded(members["2"], case) for case in cases]
     before = run_members(members, features)
     inference_form.to_inference_form(members.values())
     assert any("lora_" in name for name, _ in members["2"].named_parameters()) == (not merged_bytes)

@@ -80,7 +80,9 @@ def test_back_translation_keeps_only_paraphrases_with_the_same_numbers():
 def test_written_statements_find_their_lines_and_avoid_the_measured_trials(shared):
     library = TrialLibrary(shared / "registry" / "v2")
     train, held_out = (written_examples(files, library) for files in (FOR_TRAINING, HELD_OUT))
-    assert len(train) + len(held_out) == sum(len(file.read_text().splitlines()) for file in WRITTEN.glob("*.jsonl"))
+    assert len(train) + len(held_out) == sum(
+        len(file.read_text().splitlines()) for file in WRITTEN.glob("registry_*.jsonl")
+    )
     measured = {
         json.loads(line)["trial"] for line in (shared / "registry" / "statements.jsonl").read_text().splitlines()
     }

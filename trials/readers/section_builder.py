@@ -36,9 +36,13 @@ def new_builders() -> dict[str, SectionBuilder]:
     return {name: SectionBuilder(name) for name in SECTIONS}
 
 
-def finish_sections(builders: dict[str, SectionBuilder]) -> dict[str, Section]:
+def require_content(builders: dict[str, SectionBuilder]) -> None:
     if not any(line.text for builder in builders.values() for line in builder.lines):
         raise InputError(
             "It has no criteria, arms, results or adverse events. If it was downloaded, ask for all its fields."
         )
+
+
+def finish_sections(builders: dict[str, SectionBuilder]) -> dict[str, Section]:
+    require_content(builders)
     return {name: Section(name, tuple(builder.lines)) for name, builder in builders.items()}

@@ -58,6 +58,9 @@ def results_section(study: Element) -> Json:
         "baselineCharacteristicsModule": _baseline(part("baseline")),
         "outcomeMeasuresModule": {"outcomeMeasures": outcomes},
         "adverseEventsModule": _events(part("reported_events")),
+        "moreInfoModule": {
+            "limitationsAndCaveats": {"description": markup(study, "clinical_results/limitations_and_caveats")}
+        },
     }
 
 

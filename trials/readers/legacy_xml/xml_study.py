@@ -9,7 +9,7 @@ from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.readers.legacy_xml.xml_results import results_section
 from mgnet_ctr.trials.readers.legacy_xml.xml_values import constant, markup, parse_xml, text, textblock, texts
 
-HEALTHY_VOLUNTEERS = {"Accepts Healthy Volunteers": True, "Yes": True, "No": False}
+YES_OR_NO = {"Accepts Healthy Volunteers": True, "Yes": True, "No": False}
 DESIGN_PART = re.compile(r"(?:^|, )([A-Z][A-Za-z ]{0,30}): ")
 
 
@@ -22,9 +22,32 @@ def xml_study(content: str) -> dict[str, Any]:
             "nctId": text(study, "id_info/nct_id"),
             "briefTitle": text(study, "brief_title"),
             "officialTitle": text(study, "official_title"),
+            "acronym": text(study, "acronym"),
+            "nctIdAliases": texts(study, "id_info/nct_alias"),
+            "orgStudyIdInfo": {"id": text(study, "id_info/org_study_id")},
+            "secondaryIdInfos": [{"id": other} for other in texts(study, "id_info/secondary_id")],
         },
-        "statusModule": {"lastUpdatePostDateStruct": {"date": _last_update(study)}},
-        "conditionsModule": {"conditions": texts(study, "condition")},
+        "statusModule": _status(study),
+        "sponsorCollaboratorsModule": {
+            "leadSponsor": {
+                "name": text(study, "sponsors/lead_sponsor/agency"),
+                "class": text(study, "sponsors/lead_sponsor/agency_class"),
+            },
+            "collaborators": [{"name": name} for name in texts(study, "sponsors/collaborator/agency")],
+        },
+        "oversightModule": {"oversightHasDmc": YES_OR_NO.get(text(study, "oversight_info/has_dmc"))},
+        "descriptionModule": {
+            "briefSummary": textblock(study, "brief_summary"),
+            "detailedDescription": textblock(study, "detailed_description"),
+        },
+        "contactsLocationsModule": {
+            "locations": [
+                {"city": text(site, "facility/address/city"), "country": text(site, "facility/address/country")}
+                for site in study.iterfind("location")
+            ]
+        },
+        "ipdSharingStatementModule": {"ipdSharing": text(study, "patient_data/sharing_ipd")},
+        "conditionsModule": {"conditions": texts(study, "condition"), "keywords": texts(study, "keyword")},
         "designModule": _design(study),
         "armsInterventionsModule": {
             "armGroups": [_arm(arm) for arm in study.iterfind("arm_group")],
@@ -37,6 +60,23 @@ def xml_study(content: str) -> dict[str, Any]:
         "eligibilityModule": _eligibility(study),
     }
     return {"protocolSection": protocol, "resultsSection": results_section(study)}
+
+
+def _status(study: Element) -> dict[str, Any]:
+    dates = {"startDateStruct": "start_date", "primaryCompletionDateStruct": "primary_completion_date"}
+    return {
+        "overallStatus": constant(text(study, "overall_status")).removesuffix("_STATUS"),
+        "lastKnownStatus": constant(text(study, "last_known_status")),
+        "whyStopped": markup(study, "why_stopped"),
+        "lastUpdatePostDateStruct": {"date": _last_update(study)},
+    } | {
+        key: {"date": text(study, tag), "type": _certainty(study, tag)}
+        for key, tag in (dates | {"completionDateStruct": "completion_date"}).items()
+    }
+
+
+def _certainty(study: Element, tag: str) -> str:
+    return next((each.get("type", "") for each in study.iterfind(tag)), "").replace("Anticipated", "Estimated")
 
 
 def _last_update(study: Element) -> str | None:
@@ -55,7 +95,6 @@ def _design(study: Element) -> dict[str, Any]:
     level, _, masked = design.get("masking", "").partition("(")
     level = constant(level).removesuffix("_BLIND")
     is_open = level in ("NONE", "OPEN_LABEL", "NO_MASKING")
-    kind = next((enrolment.get("type", "") for enrolment in study.iterfind("enrollment")), "")
     return {
         "studyType": constant(text(study, "study_type").partition("[")[0]),
         "phases": [
@@ -74,7 +113,7 @@ def _design(study: Element) -> dict[str, Any]:
                 "maskingDescription": markup(study, "study_design_info/masking_description"),
             },
         },
-        "enrollmentInfo": {"count": text(study, "enrollment"), "type": kind.replace("Anticipated", "Estimated")},
+        "enrollmentInfo": {"count": text(study, "enrollment"), "type": _certainty(study, "enrollment")},
     }
 
 
@@ -112,5 +151,5 @@ def _eligibility(study: Element) -> dict[str, Any]:
         "genderDescription": markup(study, "eligibility/gender_description"),
         "minimumAge": text(study, "eligibility/minimum_age"),
         "maximumAge": text(study, "eligibility/maximum_age"),
-        "healthyVolunteers": HEALTHY_VOLUNTEERS.get(text(study, "eligibility/healthy_volunteers")),
+        "healthyVolunteers": YES_OR_NO.get(text(study, "eligibility/healthy_volunteers")),
     }

@@ -54,10 +54,12 @@ def add_events(section: SectionBuilder, module: Fields) -> EventTable:
         return tuple(counts)
 
     rows = []
-    for kind, prefix, label in TOTALS:
-        if counts := add_row(kind, label, _total_cells(module, prefix)):
-            rows.append(EventRow(kind, None, counts))
     time_frame, threshold = markup_text(module.raw("timeFrame")), module.text("frequencyThreshold")
+    for kind, prefix, label in TOTALS:
+        is_partial = kind == "other" and module.number("frequencyThreshold")
+        note = f"counts only events above the {threshold}% reporting threshold, so more people may have had one"
+        if counts := add_row(kind, label, _total_cells(module, prefix), note=note if is_partial else ""):
+            rows.append(EventRow(kind, None, counts))
     scope = [
         time_frame and f"Time frame for adverse events: {time_frame.rstrip('.')}.",
         threshold and f"Reporting threshold for other (non-serious) adverse events: {threshold}%.",

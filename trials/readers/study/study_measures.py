@@ -100,6 +100,10 @@ def add_analysis(section: SectionBuilder, analysis: Fields, columns: GroupList, 
         confidence_level=analysis.number("ciPctValue"),
         lower=analysis.number("ciLowerLimit"),
         upper=analysis.number("ciUpperLimit"),
+        spread=analysis.number("dispersionValue"),
+        is_one_sided=analysis.words("ciNumSides") == "one sided",
+        hypothesis=hypothesis,
+        notes=with_notes("", analysis, *ANALYSIS_NOTES).removeprefix("; "),
     )
 
 

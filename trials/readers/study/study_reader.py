@@ -3,11 +3,12 @@
 import re
 
 from mgnet_ctr.trials.readers.record_fields import Fields
-from mgnet_ctr.trials.readers.section_builder import finish_sections, new_builders
+from mgnet_ctr.trials.readers.section_builder import finish_sections, new_builders, require_content
 from mgnet_ctr.trials.readers.study.study_arms import add_arms
 from mgnet_ctr.trials.readers.study.study_eligibility import add_eligibility
 from mgnet_ctr.trials.readers.study.study_events import add_events
-from mgnet_ctr.trials.readers.study.study_results import add_enrolment, add_results
+from mgnet_ctr.trials.readers.study.study_overview import add_overview
+from mgnet_ctr.trials.readers.study.study_results import add_caveats, add_enrolment, add_results
 from mgnet_ctr.trials.tables import Tables
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, INTERVENTION, RESULTS, Trial
 
@@ -27,6 +28,9 @@ def read_study(study: Fields) -> Trial:
     events = add_events(builders[ADVERSE_EVENTS], results.child("adverseEventsModule"))
     result_groups = [*(group for outcome in outcomes for group in outcome.groups), *events.groups]
     arms = add_arms(builders[INTERVENTION], protocol, result_groups)
+    require_content(builders)
+    add_overview(builders[INTERVENTION], protocol)
+    add_caveats(builders[RESULTS], results)
     identification = protocol.child("identificationModule")
     date = DATE.match(protocol.child("statusModule").child("lastUpdatePostDateStruct").text("date"))
     return Trial(

@@ -17,6 +17,12 @@ from mgnet_ctr.trials.tables import Enrolment, Measurement, Outcome, OutcomeRow
 
 KINDS = {"other pre specified": "other pre-specified", "post hoc": "post-hoc"}
 PLANNED_KINDS = {"primaryOutcomes": "primary", "secondaryOutcomes": "secondary", "otherOutcomes": "other pre-specified"}
+RESULT_TABLES = {
+    "participantFlowModule": "periods",
+    "baselineCharacteristicsModule": "measures",
+    "outcomeMeasuresModule": "outcomeMeasures",
+    "adverseEventsModule": "eventGroups",
+}
 FLOW = "Participant flow"
 BASELINE = "Baseline characteristic"
 
@@ -26,8 +32,18 @@ def add_enrolment(section: SectionBuilder, protocol: Fields) -> Enrolment | None
     count, kind = enrolment.count("count"), enrolment.words("type")
     if count is None:
         return None
-    line = section.add(f"Enrolment: {count} participants" + (f" ({kind})" if kind else ""))
-    return Enrolment(count, kind == "actual", line)
+    if kind == "estimated":
+        line = section.add(f"Planned enrolment: {count} participants (a target; the number enrolled is not posted)")
+    else:
+        line = section.add(f"Enrolment: {count} participants" + (f" ({kind})" if kind else ""))
+    return Enrolment(count, kind != "estimated", line)
+
+
+def add_caveats(section: SectionBuilder, results: Fields) -> None:
+    caveats = results.child("moreInfoModule").child("limitationsAndCaveats")
+    section.add_field("Limitations and caveats", markup_text(caveats.raw("description")))
+    if not any(results.child(module).children(key) for module, key in RESULT_TABLES.items()):
+        section.add("No results are posted for this study.")
 
 
 def add_results(section: SectionBuilder, protocol: Fields, results: Fields) -> tuple[Outcome, ...]:
@@ -65,7 +81,8 @@ def _add_measure(
         f"{heading} (time frame: {time_frame})" if time_frame else heading, is_heading=kind == "baseline"
     )
     section.add_field("Description", description, [heading])
-    section.add_field("Analysis population", markup_text(measure.raw("populationDescription")), [heading])
+    population = markup_text(measure.raw("populationDescription"))
+    section.add_field("Analysis population", population, [heading])
     headings = [heading, time_frame and f"Time frame: {time_frame}"]
     rows = tuple(add_values(section, measure, columns, headings, module))
     if not rows:
@@ -79,6 +96,7 @@ def _add_measure(
         analyses,
         kind=kind,
         description=description,
+        population=population,
         time_frame=time_frame,
         unit=measure.text("unitOfMeasure"),
         statistic=measure.words("paramType"),
@@ -93,7 +111,7 @@ def _add_flow(section: SectionBuilder, module: Fields) -> Iterator[Outcome]:
     for period in module.children("periods"):
         title = f"{FLOW}: {period.text('title') or 'Overall Study'}"
         line = section.add(title, is_heading=True)
-        rows = tuple(_add_flow_rows(section, period, columns, title))
+        rows = tuple(_add_flow_rows(section, period, columns, title, module.words("typeUnitsAnalyzed")))
         yield Outcome(
             title,
             line,
@@ -105,7 +123,9 @@ def _add_flow(section: SectionBuilder, module: Fields) -> Iterator[Outcome]:
         )
 
 
-def _add_flow_rows(section: SectionBuilder, period: Fields, columns: GroupList, title: str) -> Iterator[OutcomeRow]:
+def _add_flow_rows(
+    section: SectionBuilder, period: Fields, columns: GroupList, title: str, units: str
+) -> Iterator[OutcomeRow]:
     """Every row after "Started" is out of those who started the period."""
     steps = [(step.text("type"), step, "achievements") for step in period.children("milestones")]
     steps += [
@@ -119,6 +139,8 @@ def _add_flow_rows(section: SectionBuilder, period: Fields, columns: GroupList, 
             group, written = columns.place(cell.text("groupId")), cell.text("numSubjects") or "NA"
             count, total = parse_count(written), started.get(group)
             text = f"{label}: {written if count is None else count_text(count, total, 'participants')}"
+            if units and cell.has("numUnits"):
+                text += f", {cell.text('numUnits')} {units}"
             text = with_notes(with_notes(text, step, "comment"), cell, "comment")
             line = section.add(text, [title, columns.groups[group].title], row=row)
             measurements.append(Measurement(group, written, parse_number(written), line, total))
