@@ -1,1 +1,1 @@
-"""Numbers in statements, checked against a trial's tables."""
+"""Checks the figures of a statement against its trials' tables."""

@@ -1,4 +1,4 @@
-"""What the arithmetic found out about a statement."""
+"""What the arithmetic found out about a statement or one of its clauses."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,8 @@ from mgnet_ctr.statements.query import LineKey
 @dataclass(frozen=True, slots=True)
 class Calculation:
     holds: bool | None
-    """Whether the whole statement is true, or None where only a part of it was understood."""
+    """Whether the text is true, or None where the figures alone do not settle it."""
     text: str
-    """The work, in words: "131/532 = 24.6%, which is under 25%"."""
+    """The work, in words: "131/532 (24.6%) is under 25%, as stated"."""
     lines: tuple[LineKey, ...]
     """The lines whose numbers were used, most telling first."""

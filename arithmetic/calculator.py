@@ -1,153 +1,118 @@
-"""Checks the numbers in a statement against its trials' tables."""
+"""Checks a statement clause by clause, and decides the clauses that its figures settle."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
-from mgnet_ctr.arithmetic.analysis_checks import check_statistic
 from mgnet_ctr.arithmetic.calculation import Calculation
-from mgnet_ctr.arithmetic.claims import Claim, Comparison, Extreme, Statistic, Value
-from mgnet_ctr.arithmetic.clauses import read_clauses, stands_alone
-from mgnet_ctr.arithmetic.comparison_checks import check_comparison
-from mgnet_ctr.arithmetic.dose_checks import check_doses, speaks_of_dosing
-from mgnet_ctr.arithmetic.eligibility_checks import check_eligibility
-from mgnet_ctr.arithmetic.event_kinds import check_kinds
-from mgnet_ctr.arithmetic.extreme_checks import check_extreme
-from mgnet_ctr.arithmetic.figures import DISAGREES, Finding, all_of, shorten
-from mgnet_ctr.arithmetic.grammar import effect_of, read_claims
-from mgnet_ctr.arithmetic.lexicon import Kind
-from mgnet_ctr.arithmetic.quantities import normalise
-from mgnet_ctr.arithmetic.range_checks import check_individual
-from mgnet_ctr.arithmetic.sentences import whole_claims, without_asides
-from mgnet_ctr.arithmetic.stances import speaks_of_entry
-from mgnet_ctr.arithmetic.table_checks import check_value, rows_only
-from mgnet_ctr.arithmetic.tokens import of_kind, says
-from mgnet_ctr.arithmetic.trial_index import index_of
+from mgnet_ctr.arithmetic.checks.facts import facts_for
+from mgnet_ctr.arithmetic.checks.steps import lines_of, worked_steps
+from mgnet_ctr.arithmetic.linking.candidates import Candidates
+from mgnet_ctr.arithmetic.linking.cells import Origin
+from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
+from mgnet_ctr.arithmetic.linking.link_features import doubt, has_other_statistic
+from mgnet_ctr.arithmetic.linking.link_model import Link, fitted_model
+from mgnet_ctr.arithmetic.linking.row_index import row_index
+from mgnet_ctr.statements.claims.clauses import Clause, Sentence, split_claims
+from mgnet_ctr.statements.claims.figure import Part
+from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 from mgnet_ctr.statements.query import Query
-from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION
 
-MOST_WORDS = 45
-"""Undecided facts go in front of a model's premise, so they must be short."""
-MOST_UNCHECKED = 4
-MOST_CLAUSES = 12
+SURE = 0.9
+"""The probability from which a link can decide without the verdict member."""
+IDENTIFYING_RARITY = 1.0
+"""Other figures that a table explains identify it, whatever the words, once their rarities add up to this."""
+
+
+@dataclass(frozen=True)
+class ClauseCheck:
+    clause: Clause
+    links: tuple[Link, ...] = ()
+    """One for each of the clause's figures."""
+    calculation: Calculation | None = None
+    swapped_arms: tuple[tuple[int, int], ...] = ()
+    """Where the clause names arms whose figures are each another arm's."""
 
 
 def calculate(query: Query) -> Calculation | None:
-    """The verdict and the work behind it, only the facts where a clause is not understood, or None."""
-    sentences = without_asides(query.statement)
-    whole = _conclude(findings := _findings(sentences, query))
-    claims = whole_claims(sentences)
-    if whole is None or whole.holds is None or len(claims) == 1:
-        return whole
-    # One claim can lend another a stance, an arm or a measure that was not meant for it, so each is also read alone.
-    alone = [all_of([finding.holds for finding in _findings([claim], query)]) for claim in claims]
-    reads_every_clause = all(line.section not in (ELIGIBILITY, INTERVENTION) for line in whole.lines)
-    if all_of(alone) == whole.holds or (whole.holds and reads_every_clause):
-        return whole
-    return _conclude([replace(finding, holds=None, work="") for finding in findings])
+    """The verdict and its work; only the facts where the figures do not settle it; or None."""
+    checks = check_clauses(query, split_claims(query.statement))
+    found = [check.calculation for check in checks if check.calculation]
+    if false := [each for each in found if each.holds is False]:
+        return _joined(False, false)
+    is_true = len(found) == len(checks) and all(each.holds for each in found)
+    return _joined(is_true or None, found) if found else None
 
 
-def _findings(sentences: Sequence[str], query: Query) -> list[Finding]:
-    text = normalise(" ".join(sentences))
-    if query.section == ELIGIBILITY or (query.section is None and speaks_of_entry(text)):
-        findings = check_eligibility(text, query)
-        return findings if query.section or any(finding.facts for finding in findings) else check_doses(text, query)
-    doses = check_doses(text, query) if query.section in (None, INTERVENTION) else []
-    if query.section == INTERVENTION or any(finding.holds is not None for finding in doses):
-        return doses
-    tables = _check_tables(sentences, query)
-    is_of_dosing = doses and speaks_of_dosing(text) and all(finding.holds is None for finding in tables)
-    return doses if is_of_dosing else min(tables, doses, key=_doubt)
+def _joined(holds: bool | None, parts: list[Calculation]) -> Calculation:
+    lines = dict.fromkeys(line for part in parts for line in part.lines)
+    return Calculation(holds, "; ".join(part.text for part in parts), tuple(lines))
 
 
-def _doubt(findings: Sequence[Finding]) -> float:
-    """Ranks the findings of different sections."""
-    if not any(finding.facts for finding in findings):
-        return math.inf
-    return sum(len(finding.unchecked) + (not finding.work) / 2 for finding in findings)
+def check_clauses(query: Query, sentence: Sentence) -> list[ClauseCheck]:
+    index = row_index(query)
+    return [_check(Candidates(ClauseView(query, sentence, clause, index))) for clause in sentence.clauses]
 
 
-def _check_tables(sentences: Sequence[str], query: Query) -> list[Finding]:
-    clauses = read_clauses(sentences, [index_of(trial) for trial in query.trials.values()])
-    if len(clauses) > MOST_CLAUSES:
-        return []
-    special = [check_kinds(clause.tokens, query) or check_individual(clause, query) for clause in clauses]
-    others = [clause for clause, finding in zip(clauses, special, strict=True) if not finding]
-    checked = [(claim, _check(claim, query)) for claim in read_claims(others)]
-    findings = [*filter(None, special), *(finding for _, finding in checked)]
-    # A fragment such as "and 12% on placebo" is understood no better than the clause that it leans on.
-    is_unsure = any(finding.unchecked or not finding.facts for finding in findings)
-    is_unsure |= any(not isinstance(claim, Value | Statistic) and not finding.work for claim, finding in checked)
-    if (is_unsure and not all(map(stands_alone, clauses))) or _share_a_figure(checked):
-        return [replace(finding, holds=None) for finding in findings]
-    return findings
+def _check(candidates: Candidates) -> ClauseCheck:
+    view = candidates.view
+    links = fitted_model().links(candidates)
+    calculation: Calculation | None
+    if wrong := [link for link in links if _is_surely_wrong(link, links, candidates)]:
+        calculation = Calculation(False, worked_steps(wrong, view.sentence), lines_of(wrong))
+    elif _is_surely_right(links, view):
+        calculation = Calculation(True, worked_steps(links, view.sentence), lines_of(links))
+    else:
+        calculation = facts_for(links, candidates)
+    return ClauseCheck(view.clause, tuple(links), calculation, _swapped_arms(links, candidates))
 
 
-def _share_a_figure(checked: Sequence[tuple[Claim, Finding]]) -> bool:
-    """Two different numbers were not both meant for one figure, so one of the links is wrong."""
-    numbers: dict[tuple[object, ...], float] = {}
-    for claim, finding in checked:
-        if not isinstance(claim, Value) or (quantity := claim.quantities[0]).relation != "=":
-            continue
-        if of_kind(claim.subject.tokens, Kind.TOTAL) or says(claim.subject.tokens, "them", "which", "those"):
-            continue
-        place = (*finding.lines, *finding.facts.values(), quantity.unit, claim.is_complement, claim.is_negated)
-        if numbers.setdefault(place, quantity.value) != quantity.value and finding.holds is False:
-            return True
-    return False
+def _swapped_arms(links: list[Link], candidates: Candidates) -> tuple[tuple[int, int], ...]:
+    names = {
+        (mention.start, mention.end)
+        for link in links
+        if link.best and link.wrong > 0.5 and candidates.is_posted_for_another_arm(link.best)
+        if (mention := candidates.view.arms_in(link.best.row).of_run.get(link.figure.run))
+    }
+    return tuple(sorted(names)) if len(names) > 1 else ()
 
 
-def _check(claim: Claim, query: Query) -> Finding:
-    match claim:
-        case Value():
-            return _check_value_or_effect(claim, query)
-        case Comparison():
-            return check_comparison(claim, query)
-        case Extreme():
-            return check_extreme(claim, query)
-        case Statistic():
-            return check_statistic(claim, query)
-    return rows_only(claim.subject, query)
+def _accounts_for_every_word(links: list[Link], view: ClauseView) -> bool:
+    rows = [link.best.row for link in links if link.best and max(link.right, link.wrong) > 0.5]
+    left_over = view.unexplained(rows)
+    # However common, a word matters if it names a row of this record ("women"), or is a negation that no link used.
+    names_a_row = any(frozenset({word.key}) in view.index.labels for word in left_over)
+    is_negated = any(NEGATION.match(view.sentence.text, word.start) for word in left_over)
+    uses_negation = any(
+        link.figure.relation == "!=" or (link.best and link.best.cell.origin is Origin.COMPLEMENT) for link in links
+    )
+    if names_a_row or is_negated != uses_negation or any(has_other_statistic(view, row) for row in rows):
+        return False
+    return doubt([word for word in left_over if word.key != "not"], fitted_model().doubts) == 0
 
 
-def _check_value_or_effect(claim: Value, query: Query) -> Finding:
-    finding = check_value(claim, query)
-    if finding.holds or (effect := effect_of(claim)) is None:
-        return finding
-    difference = check_comparison(effect, query)
-    return difference if difference.holds or (difference.work and not finding.work) else finding
+def _is_in_a_table(link: Link) -> bool:
+    """What a number in running text means, a limit or its exception, only a reader can tell."""
+    return link.best is not None and link.best.cell.origin is not Origin.TEXT
 
 
-def _conclude(findings: Sequence[Finding]) -> Calculation | None:
-    holds = all_of([finding.holds for finding in findings])
-    if holds is False:
-        findings = [finding for finding in findings if finding.holds is False][:1]
-    facts: dict[str, str] = {}
-    notes: dict[str, str] = {}
-    # A step that goes against the statement matters most, so it comes first.
-    findings = sorted(findings, key=lambda finding: not finding.work.endswith(DISAGREES))
-    for finding in findings:
-        for label, fact in finding.facts.items():
-            if len(fact) > len(facts.get(label, "")):
-                facts[label], notes[label] = fact, finding.notes.get(label, "")
-    if not facts:
-        return None
-    work = list(dict.fromkeys(finding.work for finding in findings if finding.work))
-    lines = tuple(dict.fromkeys(line for finding in findings for line in finding.lines))
-    if holds is not None:
-        return Calculation(holds, _text(facts, {}, work), lines)
-    work = work[: 1 if work and work[0].endswith(DISAGREES) else 2]
-    if unchecked := list(dict.fromkeys(word for finding in findings for word in finding.unchecked)):
-        work.append(f"not checked: {shorten(', '.join(unchecked), MOST_UNCHECKED)}")
-    elif work and any(not finding.work for finding in findings):
-        work.append("not checked: the other claims")
-    room = max(MOST_WORDS - len(" ".join(work).split()), MOST_WORDS // 3)
-    # What does not fit is left out: first the notes, then the later rows.
-    while len(_text(facts, notes, []).split()) > room and (notes or len(facts) > 1):
-        (notes or facts).popitem()
-    return Calculation(None, shorten("; ".join((shorten(_text(facts, notes, []), room), *work)), MOST_WORDS), lines)
+def _is_loosely_rounded(link: Link) -> bool:
+    """One digit fits too much: "included 1" is not about a ratio of 0.97."""
+    figure = link.figure
+    return figure.is_exact and abs(figure.value) < 10 * figure.step and bool(link.best and link.best.agreement.distance)
 
 
-def _text(facts: dict[str, str], notes: dict[str, str], work: list[str]) -> str:
-    rows = (part for label, fact in facts.items() for part in (f"{label}: {fact}", notes.get(label)))
-    return "; ".join(filter(None, (*rows, *work)))
+def _is_surely_right(links: list[Link], view: ClauseView) -> bool:
+    has_result = any(link.figure.part not in (Part.TIME, Part.DOSE, Part.OUTCOME_RANK) for link in links)
+    are_right = all(link.right >= SURE and _is_in_a_table(link) and not _is_loosely_rounded(link) for link in links)
+    return has_result and are_right and _accounts_for_every_word(links, view)
+
+
+def _is_surely_wrong(link: Link, links: list[Link], candidates: Candidates) -> bool:
+    if link.wrong < SURE or link.best is None or not _is_in_a_table(link):
+        return False
+    table = link.best.row.table
+    explained = {other.figure for other in links if other.best and other.right > 0.5 and other.best.row.table == table}
+    if candidates.support(explained) >= IDENTIFYING_RARITY:
+        return True
+    # Where one figure after another is off, the statement is more likely about something else.
+    is_one_slip = all(other.figure.run == link.figure.run for other in links if other.wrong > 0.5)
+    return is_one_slip and _accounts_for_every_word(links, candidates.view)

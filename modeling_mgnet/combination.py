@@ -18,20 +18,24 @@ class Calibration:
     """Multiplies the log-probabilities: an inverse temperature."""
     offsets: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """Added for each label. A decision threshold is folded in here."""
-    calculation_accuracy: Share = 0.9
-    """The probability given to a verdict that the arithmetic decides."""
+    link_weights: tuple[float, float] = (0.0, 0.0)
+    """How far a doubtful figure raises Contradiction's logit, and figures that all agree raise Entailment's."""
+    calculation_accuracy: Share = 0.97
+    """Multiplies the confidence of a verdict that the arithmetic decides."""
     review_below: float = 0.9
     evidence_threshold: Share = 0.5
 
-    def verdicts(self, probabilities: np.ndarray) -> np.ndarray:
-        """(..., labels). A label that no member knows stays at zero."""
+    def verdicts(self, probabilities: np.ndarray, link_signals: np.ndarray) -> np.ndarray:
+        """(..., labels) and (..., 2). A label that no member knows stays at zero."""
         logits = self.scale * np.log(np.maximum(probabilities, TINY)) + np.array(self.offsets)
+        logits[..., :2] += link_signals * self.link_weights
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True)) * (probabilities > 0)
         return odds / odds.sum(axis=-1, keepdims=True)
 
-    def calculated(self, holds: bool) -> np.ndarray:
-        doubt = 1 - self.calculation_accuracy
-        right, wrong = self.calculation_accuracy, 0.95 * doubt  # A wrong calculation seldom hides a NotAddressed.
+    def calculated(self, holds: bool, confidence: float) -> np.ndarray:
+        right = max(confidence * self.calculation_accuracy, 0.51)
+        doubt = 1 - right
+        wrong = doubt / 2
         return np.array([wrong, right, doubt - wrong] if holds else [right, wrong, doubt - wrong])
 
     def evidence(self, probabilities: np.ndarray) -> np.ndarray:

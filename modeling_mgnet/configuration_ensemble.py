@@ -10,7 +10,7 @@ from mgnet_ctr.modeling_mgnet.checked_values import Weight, checked
 from mgnet_ctr.modeling_mgnet.combination import Calibration
 from mgnet_ctr.trials.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TASK = "ctr-entailment"
 IS_HUB_CODE = not __name__.startswith("mgnet_ctr.")
 """True in the flat copy of this code that a checkpoint carries."""
@@ -50,7 +50,7 @@ class EnsembleConfig(PreTrainedConfig):
     joint_member: str | None = None
     uses_arithmetic: bool = False
     calibration: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """The fields of a `Calibration`, for "benchmark" and for "record"."""
+    """The fields of a `Calibration`, for "benchmark", "record" and "write-up"."""
     card: dict[str, Any] = field(default_factory=dict)
     """For the model card: the `recipe`, the training `data` in words, and measured `figures`."""
 
@@ -60,6 +60,9 @@ class EnsembleConfig(PreTrainedConfig):
                 f"This checkpoint has format version {self.format_version}, and this mgnet-ctr reads up to "
                 f"{FORMAT_VERSION}. Upgrade mgnet-ctr."
             )
+        self.format_version = (
+            FORMAT_VERSION  # Version 2 only added to the calibration, and its defaults suit version 1.
+        )
         for name, kind in _FORMS.items():
             checked(getattr(self, name), kind, name)
         if not IS_HUB_CODE:  # With these, pipeline() would ask to trust remote code although the package is installed.
@@ -68,5 +71,6 @@ class EnsembleConfig(PreTrainedConfig):
         super().__post_init__(**kwargs)
 
     def calibration_for(self, domain: str) -> Calibration:
-        """A domain that was not fitted borrows from the other."""
-        return Calibration(**self.calibration.get(domain, next(iter(self.calibration.values()), {})))
+        """A domain that was not fitted borrows from records, or else from the benchmark."""
+        fitted = (self.calibration[name] for name in (domain, "record", *self.calibration) if name in self.calibration)
+        return Calibration(**next(fitted, {}))

@@ -124,5 +124,4 @@ class CtrEntailmentPipeline(Pipeline):
         return judge_queries(self.model, queries, options.batch_size)
 
     def postprocess(self, judgements: list[Judgement], options: Options) -> list[Result]:  # type: ignore[override]
-        calibration_for = self.model.config.calibration_for
-        return [to_result(each, calibration_for(each.case.domain), options.binary) for each in judgements]
+        return [to_result(each, self.model.config, options.binary) for each in judgements]

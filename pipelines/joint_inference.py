@@ -11,11 +11,13 @@ import numpy as np
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.modeling_joint import RELATIONS
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.pipelines.cases import Case, domain_of, prepare_case
+from mgnet_ctr.pipelines.cases import Case, domain_of
+from mgnet_ctr.pipelines.claim_results import Claim
 from mgnet_ctr.pipelines.line_features import cohorts_named
 from mgnet_ctr.pipelines.member_inputs import ask
 from mgnet_ctr.pipelines.rectification import Pair, rectify_as_paper, rectify_by_logic
-from mgnet_ctr.pipelines.results import Result, evidence_keys, verdict_fields
+from mgnet_ctr.pipelines.results import Result, claim_entry, evidence_keys, verdict_fields
+from mgnet_ctr.pipelines.shortlisting import prepare_case
 from mgnet_ctr.statements.query import ENTAILMENT, LABELS, Query
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.search.line_search import WordIndex
@@ -69,21 +71,27 @@ def rectify_results(
             if not np.array_equal(old, new):
                 review_below = config.calibration_for(domain_of(query)).review_below
                 for place in places:
-                    rectified[place] = _updated(results[place], new, review_below)
+                    rectified[place] = _updated(queries[place], results[place], new, review_below)
     return rectified
 
 
-def _updated(result: Result, probabilities: np.ndarray, review_below: float) -> Result:
+def _updated(query: Query, result: Result, probabilities: np.ndarray, review_below: float) -> Result:
     verdict = verdict_fields(probabilities, review_below)
     if verdict["label"] == result["label"]:
         return result | verdict
-    return result | verdict | {"rectified": True, "needs_review": True, "calculation": None}
+    # The other statement says nothing of which part is at fault, so the new label is the whole statement's.
+    whole = claim_entry(query, Claim(0, len(query.statement), verdict["label"], verdict["score"], None, {}, "model"))
+    confirmed = [
+        claim for claim in result["claims"] if claim["judged_by"] == "arithmetic" and claim["label"] == ENTAILMENT
+    ]
+    changes = {"rectified": True, "needs_review": True, "calculation": None, "claims": [whole, *confirmed]}
+    return result | verdict | changes
 
 
 def _premises(queries: Sequence[Query]) -> list[Premise]:
     by_premise: dict[object, dict[str, list[int]]] = {}
     for place, query in enumerate(queries):
-        statements = by_premise.setdefault((query.primary, query.secondary, query.section), {})
+        statements = by_premise.setdefault((query.primary, query.secondary, query.section, query.context), {})
         statements.setdefault(query.statement, []).append(place)
     grouped = ([statements[text] for text in sorted(statements)] for statements in by_premise.values())
     return [Premise([queries[group[0]] for group in places], places, []) for places in grouped]
@@ -100,7 +108,7 @@ def _all_pairs(queries: list[Query]) -> list[Pair]:
 
 def _near_pairs(queries: list[Query], results: list[Result]) -> list[Pair]:
     """Each verdict that can change, with those of its neighbours that could change it."""
-    if len(queries) < 2:
+    if len(queries) < 2 or queries[0].context:  # The sentences of a write-up are not rival accounts of one fact.
         return []
     tokens = [concept_tokens(query.statement) for query in queries]
     index = WordIndex(tokens)
@@ -158,7 +166,7 @@ def ask_relations(
     relations = []
     for start in range(0, len(pairs), PAIRS_AT_ONCE):
         cases = [
-            replace(prepare_case(first, False) if reads_premise else Case(first), other_statement=second.statement)
+            replace(prepare_case(first) if reads_premise else Case(first), other_statement=second.statement)
             for first, second in pairs[start : start + PAIRS_AT_ONCE]
         ]
         relations += [said[name].labels for said in ask(model, [name], cases, batch_size)]

@@ -1,65 +1,62 @@
-"""The way of a statement through the arithmetic, the evidence members and the verdict members."""
+"""A statement's way from its clauses to their verdicts: split, find the evidence, judge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
+from mgnet_ctr.modeling_mgnet.combination import soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.member_running import Opinion
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.pipelines.cases import Case, narrowed, prepare_case
+from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.member_inputs import ask
+from mgnet_ctr.pipelines.splitting import cases_of
 from mgnet_ctr.statements.query import Query
+
+Ask = Callable[[Iterable[str], Sequence[Case]], list[dict[str, Opinion]]]
+"""Gives the named members' predictions for each case."""
+
+
+@dataclass(frozen=True)
+class JudgedClause:
+    case: Case
+    opinions: dict[str, Opinion]
+    """The prediction of each member that was asked."""
 
 
 @dataclass(frozen=True)
 class Judgement:
-    case: Case
-    verdict: np.ndarray | None
-    evidence: np.ndarray | None
-    opinions: dict[str, Opinion]
+    """Everything that the arithmetic and the members said of a statement, before calibration."""
 
-
-def case_for(config: EnsembleConfig, query: Query) -> Case:
-    return narrowed(prepare_case(query, config.uses_arithmetic))
-
-
-def with_evidence(case: Case, opinions: dict[str, Opinion], weights: dict[str, float]) -> Case:
-    if not weights:
-        return case
-    return replace(case, evidence_scores=tuple(soft_vote({name: opinions[name].evidence for name in weights}, weights)))
+    query: Query
+    clauses: list[JudgedClause]
 
 
 def judge_queries(model: EnsembleModel, queries: Sequence[Query], batch_size: int | None = None) -> list[Judgement]:
+    return judge_with(partial(ask, model, batch_size=batch_size), model.config, queries)
+
+
+def judge_with(ask_members: Ask, config: EnsembleConfig, queries: Sequence[Query]) -> list[Judgement]:
     """Verdict members are not asked what the arithmetic has decided."""
-    config = model.config
-    cases, opinions = find_evidence(model, [case_for(config, query) for query in queries], batch_size)
-    open_cases = [n for n, case in enumerate(cases) if case.calculated_verdict is None]
+    split = [cases_of(query, config.uses_arithmetic) for query in queries]
+    clauses = find_evidence(ask_members, config, [case for cases in split for case in cases])
+    undecided = [clause for clause in clauses if clause.case.calculated_verdict is None]
     unasked = [name for name in config.verdict_weights if name not in config.evidence_weights]
-    for number, more in zip(open_cases, ask(model, unasked, [cases[n] for n in open_cases], batch_size), strict=True):
-        opinions[number] |= more
-    return [combine(config, case, said) for case, said in zip(cases, opinions, strict=True)]
+    for clause, more in zip(undecided, ask_members(unasked, [clause.case for clause in undecided]), strict=True):
+        clause.opinions.update(more)
+    in_order = iter(clauses)
+    return [Judgement(query, list(islice(in_order, len(cases)))) for query, cases in zip(queries, split, strict=True)]
 
 
-def find_evidence(
-    model: EnsembleModel, cases: Sequence[Case], batch_size: int | None = None
-) -> tuple[list[Case], list[dict[str, Opinion]]]:
-    """The cases with their `evidence_scores`, and the evidence members' opinions."""
-    weights = model.config.evidence_weights
-    opinions = ask(model, weights, cases, batch_size)
-    return [with_evidence(case, said, weights) for case, said in zip(cases, opinions, strict=True)], opinions
-
-
-def combine(config: EnsembleConfig, case: Case, opinions: dict[str, Opinion]) -> Judgement:
-    calibration = config.calibration_for(case.domain)
-    weights = config.verdict_weights
-    verdict = None
-    if weights and case.calculated_verdict is not None:
-        verdict = calibration.calculated(case.calculated_verdict)
-    elif weights:
-        votes = {name: over_all_labels(opinions[name].labels) for name in weights}
-        verdict = calibration.verdicts(soft_vote(votes, weights))
-    evidence = calibration.evidence(np.array(case.evidence_scores)) if config.evidence_weights else None
-    return Judgement(case, verdict, evidence, opinions)
+def find_evidence(ask_members: Ask, config: EnsembleConfig, cases: Sequence[Case]) -> list[JudgedClause]:
+    """Gives each case its `evidence_scores`. On a record, a decided clause's linked lines are its evidence."""
+    weights = config.evidence_weights
+    clauses = [JudgedClause(case, {}) for case in cases]
+    searched = [n for n, case in enumerate(cases) if weights and (case.is_benchmark or case.calculated_verdict is None)]
+    for number, said in zip(searched, ask_members(weights, [cases[n] for n in searched]), strict=True):
+        scores: np.ndarray = soft_vote({name: said[name].evidence for name in weights}, weights)
+        clauses[number] = JudgedClause(replace(cases[number], evidence_scores=tuple(scores)), said)
+    return clauses

@@ -51,7 +51,7 @@ def line_features(case: Case) -> list[list[float]]:
         section_length = len(case.query.trials[key.trial].sections[key.section].lines)
         row = [
             *(line.section == name for name in SECTIONS),
-            case.domain == "benchmark",
+            case.is_benchmark,
             case.query.secondary is not None,
             key.trial == "secondary",
             line.is_heading,

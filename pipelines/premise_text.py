@@ -1,24 +1,30 @@
 """The lines of a case as text: as the papers write them, with their headings, or as a short premise in plain words."""
 
+import math
 import re
+from collections import Counter
 
 import numpy as np
 
+from mgnet_ctr.arithmetic.linking.link_model import fitted_model
 from mgnet_ctr.modeling_mgnet.members.member_base import MemberConfig
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.statements.query import LineKey
 from mgnet_ctr.trials.search.wording import concept_tokens
-from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, RESULTS, Line
+from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, OVERVIEW, RESULTS, Line
 
 WORDS_IN_A_LINE = 28
 """Long lines are shortened to this, and get their words back while there is room."""
 WORDS_IN_A_HEADING = 24
-WORDS_IN_FACTS = 50
+WORDS_IN_FACTS = 65
 LIKELY_EVIDENCE = 0.15
 LINES_AT_LEAST = 2
 ROOM_FOR_TWO_TRIALS = 1.3
 WEIGHT_OF_WORDS = 0.4
 """NLI4CT often marks a whole section as evidence; shared words then tell which lines matter most."""
+BONUS_FOR_LINKS, WEIGHT_OF_NEW_WORDS = 0.8, 0.3
+USUAL_STATEMENT, MOST_EXTRA_WORDS = 18, 70
+"""In words. Each further word of a statement on a record earns two more of premise, up to the most."""
 BONUS_FOR_VALUES = 0.3
 """An outcome's values share few words with a statement, and decide it."""
 
@@ -37,7 +43,7 @@ def written_lines(case: Case, names_trials: bool) -> list[str]:
     texts = []
     for number, key in enumerate(case.lines):
         line = case.query.line(key)
-        text = f"{line.context}: {line.text}" if case.domain == "record" and line.headings else line.text
+        text = f"{line.context}: {line.text}" if not case.is_benchmark and line.headings else line.text
         if names_trials and case.query.secondary and (number == 0 or case.lines[number - 1].trial != key.trial):
             text = f"{key.trial} trial: {text}"
         texts.append(text)
@@ -46,14 +52,14 @@ def written_lines(case: Case, names_trials: bool) -> list[str]:
 
 def headed_lines(case: Case) -> list[str]:
     """Each line after those of its headings that are new. In the benchmark, headings are lines already."""
-    if case.domain == "benchmark":
+    if case.is_benchmark:
         return written_lines(case, names_trials=True)
     texts = []
     above: tuple[str, ...] = ()
     for key in case.lines:
         line = case.query.line(key)
         headings = _headings(case, key)
-        texts.append(" > ".join([*_new(headings, above), _excerpt(line.text, case.query.statement, WORDS_IN_A_LINE)]))
+        texts.append(" > ".join([*_new(headings, above), excerpt(line.text, case.query.statement, WORDS_IN_A_LINE)]))
         above = headings
     return texts
 
@@ -62,6 +68,8 @@ def short_premise(case: Case, room: int) -> str:
     """The computed facts, then the likeliest evidence that fits in about `room` words, in reading order."""
     facts = _clipped(case.calculation.text, WORDS_IN_FACTS).rstrip(".") + ". " if case.calculation else ""
     room = int(room * (ROOM_FOR_TWO_TRIALS if case.query.secondary else 1)) - _size(facts) // 2
+    if not case.is_benchmark:
+        room += min(2 * max(len(case.query.statement.split()) - USUAL_STATEMENT, 0), MOST_EXTRA_WORDS)
     chosen: dict[int, str] = {}
     for number in _likeliest(case):
         text = _plain(case.query.line(case.lines[number]), case.query.statement, WORDS_IN_A_LINE)
@@ -89,8 +97,32 @@ def _likeliest(case: Case) -> list[int]:
             if case.lines[number].trial == role and not _only_introduces(lines[number])
         ]
         likely = [n for place, n in enumerate(ranked) if place < LINES_AT_LEAST or evidence[n] >= LIKELY_EVIDENCE]
-        turns += enumerate(likely[:30])
+        turns += enumerate(likely[:30] if case.is_benchmark else _covering(case, ranked, set(likely), priority))
     return [number for _, number in sorted(turns)]
+
+
+def _covering(case: Case, numbers: list[int], likely: set[int], priority: np.ndarray) -> list[int]:
+    """Orders a record's lines so that each brings words of the statement that those before it lack."""
+    doubts = fitted_model().doubts
+    unmet = {word for word in concept_tokens(case.query.statement) if doubts.get(word, 1) > 0}
+    lines = {number: case.query.line(case.lines[number]) for number in numbers}
+    words = {
+        number: unmet.intersection(concept_tokens(f"{line.context} {line.text}")) for number, line in lines.items()
+    }
+    holders = Counter(word for own in words.values() for word in own)
+    linked = set(case.calculation.lines[:4] if case.calculation else ())
+
+    def gain(number: int) -> float:
+        new = math.fsum(holders[word] ** -0.5 for word in words[number] & unmet)
+        return priority[number] + BONUS_FOR_LINKS * (case.lines[number] in linked) + WEIGHT_OF_NEW_WORDS * new
+
+    ordered: list[int] = []
+    while left := [
+        n for n in numbers if n not in ordered and (n in likely or case.lines[n] in linked or words[n] & unmet)
+    ]:
+        ordered.append(max(left, key=gain))
+        unmet -= words[ordered[-1]]
+    return ordered
 
 
 def _only_introduces(line: Line) -> bool:
@@ -100,7 +132,16 @@ def _only_introduces(line: Line) -> bool:
 def _sentences(case: Case, chosen: dict[int, str]) -> str:
     parts = []
     above: tuple[str, ...] = ()
+    topics = tuple(
+        line.headings[0] for n in chosen if (line := case.query.line(case.lines[n])).row is not None and line.headings
+    )
     for number in sorted(chosen):
+        if (
+            not case.is_benchmark
+            and not case.query.line(case.lines[number]).headings
+            and case.query.line(case.lines[number]).text.startswith(topics)
+        ):
+            continue  # An outcome's title, which its values' heading repeats.
         headings = _headings(case, case.lines[number])
         new = _new(headings, above)
         text = chosen[number]
@@ -122,6 +163,10 @@ def _headings(case: Case, key: LineKey) -> tuple[str, ...]:
         headings[0] += " adverse events"
     elif line.section == RESULTS and trial.is_extract and trial.tables.outcomes:
         headings[:1] = ["Outcome: " + _clipped(trial.tables.outcomes[0].title, WORDS_IN_A_HEADING)]
+    elif headings[:1] == [OVERVIEW]:
+        headings = []
+    elif line.section == RESULTS and len(headings) > 1 and headings[1].startswith("Time frame"):
+        headings[1] = _clipped(headings[1], 12)
     elif line.section == ELIGIBILITY and headings[:1] == ["Exclusion Criteria"]:
         headings[0] = "Excluded from the trial"
     elif line.section == ELIGIBILITY and headings[:1] == ["Inclusion Criteria"]:
@@ -145,10 +190,10 @@ def _plain(line: Line, statement: str, limit: int) -> str:
         text = text.replace(label, shorter)
     if text.startswith(("Measure Type: Number", "[Not Specified]")):
         return ""
-    return _excerpt(re.sub(r" \* ?", " ", text), statement, limit).rstrip(".,;: ")
+    return excerpt(re.sub(r" \* ?", " ", text), statement, limit).rstrip(".,;: ")
 
 
-def _excerpt(text: str, statement: str, limit: int) -> str:
+def excerpt(text: str, statement: str, limit: int) -> str:
     """Of a long line, the opening and the stretch that shares most with the statement."""
     words = text.split()
     if len(words) <= limit:

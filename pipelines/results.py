@@ -1,20 +1,40 @@
-"""A judgement as the plain dict that users get."""
+"""Combines a statement's clauses into the plain dict that users get."""
 
+import re
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from mgnet_ctr.modeling_mgnet.combination import Calibration
-from mgnet_ctr.pipelines.judging import Judgement
-from mgnet_ctr.statements.query import LABELS, NOT_ADDRESSED, LineKey
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
+from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.claim_results import Claim, claims_of
+from mgnet_ctr.pipelines.evidence import MOST_LINES_OF_A_RECORD, Scores, best_first, chosen_lines, evidence_entries
+from mgnet_ctr.pipelines.judging import JudgedClause, Judgement
+from mgnet_ctr.pipelines.verdicts import LIKELY, clause_verdict, links_of
+from mgnet_ctr.statements.query import (
+    CONTRADICTION,
+    ENTAILMENT,
+    FALSE,
+    LABELS,
+    NEUTRAL,
+    NOT_ADDRESSED,
+    TRUE,
+    LineKey,
+    Query,
+)
 
 Result = dict[str, Any]
 
-MOST_LINES_OF_A_RECORD = 5
-"""For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
-RUNNERS_UP = 3
-WORTH_A_LOOK = 0.12
-"""A record often says a thing twice, so the few best lines are also shown if they reach this share of the top score."""
+NO_VERDICT: Result = {"label": None, "score": None, "scores": None, "needs_review": True}
+
+
+@dataclass(frozen=True)
+class ClauseResult:
+    case: Case
+    verdict: Result
+    evidence: Scores
+    claims: list[Claim]
 
 
 def verdict_fields(probabilities: np.ndarray, review_below: float) -> Result:
@@ -24,49 +44,83 @@ def verdict_fields(probabilities: np.ndarray, review_below: float) -> Result:
     return {"label": label, "score": scores[label], "scores": scores, "needs_review": scores[label] < review_below}
 
 
-def to_result(judgement: Judgement, calibration: Calibration, binary: bool) -> Result:
-    case = judgement.case
-    result: Result = {"label": None, "score": None, "scores": None, "needs_review": True}
-    calculation = None
-    if judgement.verdict is not None:
-        knows_not_addressed = judgement.verdict[-1] > 0
-        result = verdict_fields(judgement.verdict[: 2 if binary else None], calibration.review_below)
-        if not case.lines and not binary:  # An empty section says nothing, whatever the members make of it.
-            result = verdict_fields(np.array([0.0, 0.0, 1.0]), calibration.review_below)
-        elif binary and knows_not_addressed and judgement.verdict.argmax() == LABELS.index(NOT_ADDRESSED):
-            result["needs_review"] = True
-        if case.calculation and case.calculated_verdict is not None:
-            calculation = case.calculation.text
-    evidence = _evidence(judgement, may_be_addressed=result["label"] != NOT_ADDRESSED or result["needs_review"])
-    return result | {"rectified": False, "calculation": calculation, "evidence": evidence}
+def to_result(judgement: Judgement, config: EnsembleConfig, binary: bool) -> Result:
+    """One contradicted clause makes a Contradiction, and Entailment needs every clause confirmed."""
+    query = judgement.query
+    clauses = [_clause_result(clause, config, binary) for clause in judgement.clauses]
+    by_label = (
+        [each for each in clauses if each.verdict["label"] == label] for label in (CONTRADICTION, NOT_ADDRESSED)
+    )
+    deciding = next(filter(None, by_label), clauses)
+    label = deciding[0].verdict["label"]
+    # The surest accusation or gap speaks for the statement, but only the least sure confirmation does.
+    verdict = (min if label == ENTAILMENT else max)(
+        (each.verdict for each in deciding), key=lambda own: own["score"] or 0
+    )
+    if label != CONTRADICTION and any(map(_is_disputed, clauses)):
+        verdict = verdict | {"needs_review": True}
+    shown = deciding if label == CONTRADICTION else clauses
+    blamed = [
+        claim.evidence
+        for each in shown
+        for claim in each.claims
+        if claim.label == CONTRADICTION and claim.judged_by == "arithmetic"
+    ]
+    evidence = best_first(each.evidence for each in shown)
+    if not clauses[0].case.is_benchmark and evidence:
+        first = dict.fromkeys((key for lines in blamed for key in lines), max(evidence.values()))
+        evidence = best_first([first, evidence], MOST_LINES_OF_A_RECORD * len(query.trials))
+    return verdict | {
+        "rectified": False,
+        "calculation": _calculation(deciding, label),
+        "evidence": evidence_entries(query, evidence),
+        "claims": [claim_entry(query, claim) for each in clauses for claim in each.claims],
+    }
+
+
+def _clause_result(clause: JudgedClause, config: EnsembleConfig, binary: bool) -> ClauseResult:
+    case, calibration = clause.case, config.calibration_for(clause.case.domain)
+    verdict = NO_VERDICT
+    if config.verdict_weights:
+        # An empty section says nothing, whatever the members make of it.
+        is_empty = not case.lines and not (binary and case.is_benchmark)
+        probabilities = np.eye(len(LABELS))[NEUTRAL] if is_empty else clause_verdict(config, clause)
+        verdict = verdict_fields(_as_binary(probabilities, case) if binary else probabilities, calibration.review_below)
+        verdict["needs_review"] |= binary and bool(probabilities.argmax() == NEUTRAL)
+    may_be_addressed = verdict["label"] != NOT_ADDRESSED or verdict["needs_review"]
+    evidence = chosen_lines(case, calibration, may_be_addressed) if config.evidence_weights else {}
+    return ClauseResult(
+        case, verdict, evidence, claims_of(case, verdict["scores"], evidence) if verdict["label"] else []
+    )
+
+
+def _as_binary(probabilities: np.ndarray, case: Case) -> np.ndarray:
+    """Silence counts as denial. On the benchmark the calibration has already fitted that."""
+    return np.array([probabilities[FALSE] + probabilities[NEUTRAL] * (not case.is_benchmark), probabilities[TRUE]])
+
+
+def _is_disputed(clause: ClauseResult) -> bool:
+    """True where the arithmetic suspects a figure, and the verdict member does not."""
+    return any(link.wrong > LIKELY for link in links_of(clause.case))
+
+
+def _calculation(deciding: list[ClauseResult], label: str | None) -> str | None:
+    decided = [each.case.calculation for each in deciding if each.case.calculated_verdict is not None]
+    is_settled = label is not None and decided and (label == CONTRADICTION or len(decided) == len(deciding))
+    return "; ".join(each.text for each in decided if each) if is_settled else None
+
+
+def claim_entry(query: Query, claim: Claim) -> Result:
+    """Its place is given in the statement as it was typed, whose spaces may since have been tidied."""
+    start, end, typed = claim.start, claim.end, query.typed or query.statement
+    if query.typed:
+        first = len(typed) - len(typed.lstrip())
+        places = [found.start() for found in re.compile(r"\S|\s+").finditer(typed, first)]
+        start, end = places[start], places[end - 1] + 1
+    verdict = {"label": claim.label, "score": claim.score, "record": claim.record}
+    source = {"evidence": evidence_entries(query, claim.evidence), "judged_by": claim.judged_by}
+    return {"start": start, "end": end, "text": typed[start:end]} | verdict | source
 
 
 def evidence_keys(result: Result) -> list[LineKey]:
     return [LineKey(line["trial"], line["section"], line["index"]) for line in result["evidence"]]
-
-
-def _chosen_lines(judgement: Judgement, may_be_addressed: bool) -> list[int]:
-    """Numbers of the case's lines, best first. Only a sure NotAddressed may show none."""
-    case, scores = judgement.case, judgement.evidence
-    if scores is None:
-        return []
-    ranked = np.argsort(-scores, kind="stable").tolist()
-    count = max(int((scores > 0.5).sum()), may_be_addressed)
-    if case.domain == "record":
-        near_the_top = int((scores > WORTH_A_LOOK * scores.max(initial=0)).sum())
-        runners_up = min(near_the_top, RUNNERS_UP) if may_be_addressed else 0
-        count = min(max(count, runners_up), MOST_LINES_OF_A_RECORD * len(case.query.trials))
-    return ranked[:count]
-
-
-def _evidence(judgement: Judgement, may_be_addressed: bool) -> list[Result]:
-    evidence = []
-    for number in _chosen_lines(judgement, may_be_addressed):
-        assert judgement.evidence is not None
-        key = judgement.case.lines[number]
-        line = judgement.case.query.line(key)
-        place = {"trial": key.trial, "section": line.section, "index": line.index}
-        evidence.append(
-            place | {"text": line.text, "context": line.context, "score": float(judgement.evidence[number])}
-        )
-    return evidence

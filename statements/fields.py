@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from mgnet_ctr.statements.query import Query
@@ -11,6 +12,7 @@ from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.trial import section_name
 
 MAX_STATEMENT_CHARACTERS = 1_000
+MAX_CONTEXT_CHARACTERS = 1_000_000
 
 # Best first: where a row has both `statement` and `claim`, the second is just another of the user's columns.
 _SPELLINGS = {
@@ -21,6 +23,7 @@ _SPELLINGS = {
     ),
     "secondary": ("secondary", "secondaryid", "secondarytrial", "secondarytrialid", "secondarynctid", "trial2"),
     "section": ("section", "sectionid", "sectionname"),
+    "context": ("context",),
     "label": ("label", "goldlabel", "gold"),
     "primary_evidence_index": ("primaryevidenceindex",),
     "secondary_evidence_index": ("secondaryevidenceindex",),
@@ -88,10 +91,26 @@ def read_statement(value: object) -> str:
     return statement
 
 
+def _read_context(value: object) -> str:
+    if is_blank(value):
+        return ""
+    if not isinstance(value, str):
+        raise InputError(f"The context must be text, not {type(value).__name__} ({str(value)[:40]}).")
+    if len(value) > MAX_CONTEXT_CHARACTERS:
+        raise InputError(f"The context has {len(value):,} characters; the limit is {MAX_CONTEXT_CHARACTERS:,}.")
+    return _tidied(value)
+
+
+@lru_cache(maxsize=4)
+def _tidied(context: str) -> str:
+    """Kept, so that the sentences of one write-up share one copy of it."""
+    return " ".join(context.encode(errors="replace").decode().split())
+
+
 def read_query(row: Mapping[Any, Any] | Query, library: TrialLibrary) -> Query:
     """Check one input, and load its trials."""
     if isinstance(row, Query):
-        row = {"statement": row.statement, "primary": row.primary, "secondary": row.secondary, "section": row.section}
+        row = {"statement": row.typed or row.statement, **row.trials, "section": row.section, "context": row.context}
     if not isinstance(row, Mapping):
         raise InputError(
             f'An input must be a dict such as {{"statement": "...", "primary": "NCT01234567"}}, '
@@ -106,4 +125,5 @@ def read_query(row: Mapping[Any, Any] | Query, library: TrialLibrary) -> Query:
         raise InputError("No trial is given. Put an NCT id or a file's path under 'primary' or 'trial'.")
     primary = library.get(fields["primary"])
     secondary = None if is_blank(fields.get("secondary")) else library.get(fields["secondary"])
-    return Query(statement, primary, secondary, section)
+    typed = "" if fields["statement"] == statement else fields["statement"]
+    return Query(statement, primary, secondary, section, _read_context(fields.get("context")), typed)

@@ -1,7 +1,7 @@
 """A statement with the trials that it is checked against, and its gold answer where one is known."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from mgnet_ctr.trials.trial import Line, Trial
@@ -31,6 +31,10 @@ class Query:
     primary: Trial
     secondary: Trial | None = None
     section: str | None = None
+    context: str = field(default="", repr=False)
+    """The text that the statement stands in."""
+    typed: str = field(default="", repr=False)
+    """The statement as the user gave it, where its spaces have been tidied."""
 
     @property
     def trials(self) -> dict[Role, Trial]:
@@ -48,6 +52,18 @@ class Query:
         return self.trials[key.trial].sections[key.section].lines[key.position]
 
 
+class Mark(NamedTuple):
+    """A stretch of a statement that the record does not confirm."""
+
+    start: int
+    end: int
+    label: str
+    kind: str = ""
+    """For an error: number, arms, direction, ..."""
+    was: str = ""
+    """For an error: the true words."""
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     """`evidence` is None where no lines were marked, and empty where none is relevant."""
@@ -56,3 +72,15 @@ class Example:
     query: Query
     label: str
     evidence: frozenset[LineKey] | None = None
+    marks: tuple[Mark, ...] | None = None
+    """None where only the whole statement is labelled."""
+
+    def label_of(self, start: int, end: int) -> str:
+        """The label of a stretch of a marked statement."""
+        text, labels = self.query.statement, set()
+        for mark in self.marks or ():
+            shared = text[max(start, mark.start) : min(end, mark.end)]
+            # An error may be a word left out, and a mark often takes in the "and" before its clause.
+            if start <= mark.start == mark.end <= end or any(map(str.isalnum, shared.replace("and ", ""))):
+                labels.add(mark.label)
+        return next((label for label in (CONTRADICTION, NOT_ADDRESSED) if label in labels), ENTAILMENT)

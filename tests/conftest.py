@@ -178,12 +178,12 @@ def new_member(tiny_backbone):
 @pytest.fixture(scope="session")
 def cases(fictional_examples):
     """Both sections, with one trial and with two."""
-    from mgnet_ctr.pipelines.cases import prepare_case
+    from mgnet_ctr.pipelines.splitting import cases_of
 
     chosen = [
         example for example in fictional_examples if example.id.endswith(("0000-0", "0000-2", "0001-1", "0001-3"))
     ]
-    return [prepare_case(example.query, uses_arithmetic=True) for example in chosen]
+    return [cases_of(example.query, uses_arithmetic=True)[0] for example in chosen]
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from pathlib import Path
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.training.command import run_command
 from mgnet_ctr.training.ensemble.assembly import assemble
-from mgnet_ctr.training.ensemble.fitting import best_device, fit_combination, judge, recombined
+from mgnet_ctr.training.ensemble.fitting import best_device, fit_combination, judge
 from mgnet_ctr.training.ensemble.held_out_figures import held_out_figures, print_figures
 from mgnet_ctr.training.examples.corpus import labelled_examples
 from mgnet_ctr.training.examples.folds import hold_out
@@ -36,7 +36,7 @@ def assemble_and_fit(command_line: Sequence[str]) -> None:
     model = assemble(parts).to(best_device())
     judged = judge(model, held_out)
     fit_combination(model, judged)
-    figures = held_out_figures(recombined(model, judged))
+    figures = held_out_figures(model.config, judged)
     data = list(dict.fromkeys(text for part in parts for text in part.config.card.get("data", ())))
     model.config.card = {"recipe": "assembled", "data": data, "figures": figures}
     print_figures("On the statements that set the votes and thresholds:", figures)

@@ -13,7 +13,7 @@ from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.statements.query import NOT_ADDRESSED
 from mgnet_ctr.training.arguments import CtrTrainingArguments, RunArguments
 from mgnet_ctr.training.ensemble.finishing import describe_data, publish
-from mgnet_ctr.training.ensemble.fitting import fit_combination, judge, recombined
+from mgnet_ctr.training.ensemble.fitting import fit_combination, judge
 from mgnet_ctr.training.ensemble.held_out_figures import held_out_figures, print_figures
 from mgnet_ctr.training.examples.corpus import Corpus, load_corpus
 from mgnet_ctr.training.losses import Objective
@@ -58,11 +58,11 @@ def fine_tune(run: RunArguments, args: CtrTrainingArguments, command_line: Seque
     if not args.should_save:
         return
 
-    before = held_out_figures(judge(start, corpus.held_out))
+    before = held_out_figures(start.config, judge(start, corpus.held_out))
     model = _with_members(start, folders).to(args.device)
     judged = judge(model, corpus.held_out)
     fit_combination(model, judged)
-    after = held_out_figures(recombined(model, judged))
+    after = held_out_figures(model.config, judged)
     data = [*start.config.card.get("data", ()), *(f"Fine-tuned on {text}" for text in describe_data(recipe, corpus))]
     model.config.card = {"recipe": recipe.name, "data": data, "figures": after}
     print_figures("Before, on the held-out part:", before)

@@ -30,8 +30,12 @@ def _expression(text: str) -> str:
 class DataRecipe:
     """What a member learns from, besides the labelled statements of --data."""
 
+    labelled: Share = 1.0
+    """The share of --data to use, for a second stage that only needs to keep it in mind."""
     written: bool = False
     """The model-labelled statements on registry records that come with the package."""
+    write_ups: Share = 0.0
+    """With `written`: the share to use of the model-written write-ups' sentences, each with its wrong twins."""
     generated: dict[Literal["extracts", "records"], NonNegativeInt] = field(default_factory=dict)
     """How many statements (for the joint network, pairs) to generate from "extracts" and from "records"."""
     reworded: Share = 0.0

@@ -153,3 +153,5 @@ class Tables:
     minimum_age: AgeLimit | None = None
     maximum_age: AgeLimit | None = None
     sex: SexLimit | None = None
+    no_results_line: int | None = None
+    """In Results, for a registry record that has none posted."""

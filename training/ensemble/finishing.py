@@ -6,7 +6,7 @@ from pathlib import Path
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.training.arguments import CtrTrainingArguments
 from mgnet_ctr.training.ensemble.assembly import assemble
-from mgnet_ctr.training.ensemble.fitting import fit_combination, judge, paper_calibration, recombined
+from mgnet_ctr.training.ensemble.fitting import fit_combination, judge, paper_calibration
 from mgnet_ctr.training.ensemble.held_out_figures import held_out_figures, print_figures
 from mgnet_ctr.training.examples.corpus import Corpus
 from mgnet_ctr.training.recipe_files import Recipe
@@ -22,7 +22,7 @@ def finish(recipe: Recipe, corpus: Corpus, folders: Sequence[Path], args: CtrTra
         fit_combination(model, judged)
     else:
         model.config.calibration = paper_calibration(recipe.thresholds)
-    figures = held_out_figures(recombined(model, judged))
+    figures = held_out_figures(model.config, judged)
     model.config.card = {"recipe": recipe.name, "data": describe_data(recipe, corpus), "figures": figures}
     print_figures("On the held-out part:", figures)
     publish(model, args, with_backbones=not recipe.names_backbones)
@@ -53,7 +53,8 @@ def describe_data(recipe: Recipe, corpus: Corpus) -> list[str]:
         described.append("The folds also hold the held-out statements, so no figure is given for them.")
     if corpus.written_train:
         described.append(
-            f"{len(corpus.written_train):,} model-labelled statements on ClinicalTrials.gov records; "
+            f"{len(corpus.written_train):,} model-written, model-labelled statements and sentences of write-ups, on "
+            "ClinicalTrials.gov records; "
             f"{len(corpus.written_held_out):,} more, on other records, were held out."
         )
     if any(member.data.generated for member in recipe.members.values()):

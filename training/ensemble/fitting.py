@@ -11,18 +11,27 @@ from scipy.special import softmax
 from tqdm.auto import tqdm
 
 from mgnet_ctr.modeling_mgnet.combination import TINY, Calibration, over_all_labels, soft_vote
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.pipelines.judging import Judgement, combine, judge_queries
-from mgnet_ctr.statements.query import LABELS, Example
+from mgnet_ctr.pipelines.cases import domain_of
+from mgnet_ctr.pipelines.judging import JudgedClause, Judgement, judge_queries
+from mgnet_ctr.pipelines.results import to_result
+from mgnet_ctr.pipelines.verdicts import clause_verdict, link_confidence, link_signals, member_votes
+from mgnet_ctr.statements.query import CONTRADICTION, FALSE, LABELS, NOT_ADDRESSED, Example
+from mgnet_ctr.training.examples.lessons import clause_labels
 
-UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95}
+UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
 """Aimed at on the held-out part. The promise is 0.90 on new data, and a fitted threshold flatters itself."""
+FALSE_ALARMS = 0.02
+"""The most that a write-up's sound sentences may be called false, on the held-out part."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
 """Beta of the F-score that sets the evidence threshold. A reviewer minds a missing line more than a spare one."""
 PRIOR_STRENGTH = 2.0
 """Pulls the fit towards no change, which matters where there are few statements."""
 
 Judged = Sequence[tuple[Example, Judgement]]
+Labelled = Sequence[tuple[int, JudgedClause]]
+"""Clauses with the places of their gold labels in `LABELS`."""
 
 
 def best_device() -> torch.device:
@@ -37,11 +46,6 @@ def judge(model: EnsembleModel, examples: Sequence[Example]) -> list[tuple[Examp
     return judged
 
 
-def recombined(model: EnsembleModel, judged: Judged) -> list[tuple[Example, Judgement]]:
-    """The same opinions under the ensemble's present votes and calibration."""
-    return [(example, combine(model.config, judgement.case, judgement.opinions)) for example, judgement in judged]
-
-
 def paper_calibration(thresholds: dict[Literal["verdict", "evidence"], float]) -> dict[str, dict]:
     """Fixed thresholds, folded into the logits."""
     verdict = thresholds.get("verdict", 0.5)
@@ -52,28 +56,41 @@ def paper_calibration(thresholds: dict[Literal["verdict", "evidence"], float]) -
 def fit_combination(model: EnsembleModel, judged: Judged) -> None:
     """A domain without statements keeps the calibration that it has."""
     config = model.config
-    by_model = [(example, each) for example, each in judged if each.case.calculated_verdict is None]
-    if len(config.verdict_weights) > 1 and by_model:
+    if len(config.verdict_weights) > 1 and (by_model := _left_to_the_members(_labelled(judged))):
         config.verdict_weights = _fit_votes(list(config.verdict_weights), by_model)
-    for domain in UNFLAGGED_ACCURACY:
-        own = [(example, judgement) for example, judgement in judged if judgement.case.domain == domain]
+    for domain, accuracy in UNFLAGGED_ACCURACY.items():
+        own = [(example, judgement) for example, judgement in judged if domain_of(example.query) == domain]
         if not own:
             continue
         calibration = config.calibration_for(domain)
-        if model.gives_evidence:
+        if model.gives_evidence and domain in RECALL_WEIGHT:
             calibration = _fit_evidence(calibration, own, RECALL_WEIGHT[domain])
         if model.gives_verdicts:
-            calibration = _fit_verdicts(calibration, own, config.verdict_weights)
-            config.calibration[domain] = asdict(calibration)
-            calibration = replace(
-                calibration, review_below=_fit_review(recombined(model, own), UNFLAGGED_ACCURACY[domain])
-            )
+            config.calibration[domain] = asdict(_fit_verdicts(calibration, _labelled(own), config))
+            if domain == "write-up":
+                _limit_false_alarms(config, domain, own)
+            calibration = replace(config.calibration_for(domain), review_below=_fit_review(config, own, accuracy))
         config.calibration[domain] = asdict(calibration)
     model.__dict__.pop("version", None)
 
 
-def _gold(judged: Judged) -> np.ndarray:
-    return np.array([LABELS.index(example.label) for example, _ in judged], dtype=np.int64)
+def _labelled(judged: Judged) -> Labelled:
+    return [
+        (LABELS.index(label), clause)
+        for example, judgement in judged
+        for label, clause in zip(
+            clause_labels(example, [each.case for each in judgement.clauses]), judgement.clauses, strict=True
+        )
+        if label is not None and (label == example.label or example.label != CONTRADICTION)
+    ]
+
+
+def _left_to_the_members(clauses: Labelled) -> Labelled:
+    return [(gold, clause) for gold, clause in clauses if clause.case.calculated_verdict is None]
+
+
+def _gold(clauses: Labelled) -> np.ndarray:
+    return np.array([gold for gold, _ in clauses], dtype=np.int64)
 
 
 def _has_all_labels(gold: np.ndarray) -> bool:
@@ -86,16 +103,13 @@ def _over_gold_labels(probabilities: np.ndarray, gold: np.ndarray) -> np.ndarray
     return kept / kept.sum(axis=1, keepdims=True)
 
 
-def _votes(names: Sequence[str], judged: Judged) -> dict[str, np.ndarray]:
-    return {name: np.array([over_all_labels(each.opinions[name].labels) for _, each in judged]) for name in names}
-
-
 def _surprise(probabilities: np.ndarray, gold: np.ndarray) -> float:
     return float(-np.log(probabilities[np.arange(len(gold)), gold] + TINY).sum())
 
 
-def _fit_votes(names: list[str], judged: Judged) -> dict[str, float]:
-    votes, gold = _votes(names, judged), _gold(judged)
+def _fit_votes(names: list[str], clauses: Labelled) -> dict[str, float]:
+    votes = {name: np.array([over_all_labels(each.opinions[name].labels) for _, each in clauses]) for name in names}
+    gold = _gold(clauses)
 
     def weights(logits: np.ndarray) -> dict[str, float]:
         return dict(zip(names, softmax(logits).tolist(), strict=True))
@@ -106,36 +120,49 @@ def _fit_votes(names: list[str], judged: Judged) -> dict[str, float]:
     return weights(minimize(loss, np.zeros(len(names))).x)
 
 
-def _fit_verdicts(calibration: Calibration, judged: Judged, weights: dict[str, float]) -> Calibration:
-    calculated = [(example, each) for example, each in judged if each.case.calculated_verdict is not None]
-    if calculated:
-        right = sum(example.label == LABELS[int(bool(each.case.calculated_verdict))] for example, each in calculated)
-        prior = 10  # Statements' worth of belief in the figure so far.
-        accuracy = (right + prior * calibration.calculation_accuracy) / (len(calculated) + prior)
-        calibration = replace(calibration, calculation_accuracy=accuracy)
-    by_model = [(example, each) for example, each in judged if each.case.calculated_verdict is None]
-    if not by_model:
+def _fit_verdicts(calibration: Calibration, clauses: Labelled, config: EnsembleConfig) -> Calibration:
+    if decided := [(gold, each.case) for gold, each in clauses if each.case.calculated_verdict is not None]:
+        right = sum(gold == int(bool(case.calculated_verdict)) for gold, case in decided)
+        promised = sum(link_confidence(case) for _, case in decided)
+        prior = 10  # Clauses' worth of belief in the figure so far.
+        accuracy = (right + prior * calibration.calculation_accuracy) / (promised + prior)
+        calibration = replace(calibration, calculation_accuracy=min(accuracy, 0.995))
+    if not (by_model := _left_to_the_members(clauses)):
         return calibration
-    probabilities, gold = soft_vote(_votes(list(weights), by_model), weights), _gold(by_model)
+    probabilities, gold = np.array([member_votes(config, each) for _, each in by_model]), _gold(by_model)
+    signals = np.array([link_signals(each.case) for _, each in by_model])
     # Data without NotAddressed says nothing on how likely that label is, and must not switch it off.
     has_all_labels = _has_all_labels(gold)
 
     def candidate(values: np.ndarray) -> Calibration:
-        offsets = (0.0, float(values[1]), float(values[2]) if has_all_labels else calibration.offsets[2])
-        return replace(calibration, scale=float(np.exp(values[0])), offsets=offsets)
+        scale, entailment, silence, doubt, agreement = values.tolist()
+        offsets = (0.0, entailment, silence if has_all_labels else calibration.offsets[2])
+        return replace(calibration, scale=float(np.exp(scale)), offsets=offsets, link_weights=(doubt, agreement))
 
     def loss(values: np.ndarray) -> float:
-        scores = _over_gold_labels(candidate(values).verdicts(probabilities), gold)
+        scores = _over_gold_labels(candidate(values).verdicts(probabilities, signals), gold)
         return _surprise(scores, gold) + PRIOR_STRENGTH * values @ values
 
-    return candidate(minimize(loss, np.zeros(3)).x)
+    return candidate(minimize(loss, np.zeros(5)).x)
 
 
-def _fit_review(judged: Judged, accuracy: float) -> float:
+def _limit_false_alarms(config: EnsembleConfig, domain: str, judged: Judged) -> None:
+    """Errors are far rarer in published text than in the training data, so an accusation must clear a higher bar."""
+    sound = [judgement for example, judgement in judged if example.label != CONTRADICTION]
+    fitted = config.calibration_for(domain)
+    for bar in np.arange(0, 4, 0.1).tolist():
+        config.calibration[domain] = asdict(replace(fitted, offsets=(-bar, *fitted.offsets[1:])))
+        accused = sum(any(clause_verdict(config, each).argmax() == FALSE for each in own.clauses) for own in sound)
+        if accused <= FALSE_ALARMS * len(sound):
+            return
+
+
+def _fit_review(config: EnsembleConfig, judged: Judged, accuracy: float) -> float:
     """The lowest score from which verdicts are right often enough, both as measured and as their scores promise."""
-    gold = _gold(judged)
-    probabilities = _over_gold_labels(np.array([judgement.verdict for _, judgement in judged]), gold)
-    scores, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == gold
+    binary = all(example.label != NOT_ADDRESSED for example, _ in judged)
+    results = [to_result(judgement, config, binary) for _, judgement in judged]
+    scores = np.array([result["score"] for result in results])
+    right = np.array([result["label"] == example.label for (example, _), result in zip(judged, results, strict=True)])
     for threshold in np.arange(0.7, 1.0, 0.01).round(2):
         kept = scores >= threshold
         if kept.any() and min(right[kept].mean(), scores[kept].mean()) >= accuracy:
@@ -144,7 +171,12 @@ def _fit_review(judged: Judged, accuracy: float) -> float:
 
 
 def _fit_evidence(calibration: Calibration, judged: Judged, beta: float) -> Calibration:
-    marked = [(example.evidence, each.case) for example, each in judged if example.evidence is not None]
+    marked = [
+        (example.evidence, each.case)
+        for example, own in judged
+        for each in own.clauses
+        if example.evidence is not None and each.case.evidence_scores
+    ]
     scores = np.array([score for _, case in marked for score in case.evidence_scores])
     gold = np.array([key in evidence for evidence, case in marked for key in case.lines])
     if not gold.any():

@@ -2,19 +2,21 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from tqdm.auto import tqdm
 
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.member_running import Opinion
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.joint_inference import ask_relations, rectify_results
-from mgnet_ctr.pipelines.judging import case_for, combine, judge_queries, with_evidence
+from mgnet_ctr.pipelines.judging import Judgement, judge_with
+from mgnet_ctr.pipelines.member_inputs import ask, member_input
 from mgnet_ctr.pipelines.results import Result, to_result
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.trials.errors import InputError
@@ -34,30 +36,28 @@ class SavedOpinions:
 
     def results(self, voters: EnsembleModel, queries: Sequence[Query], rectify: str, binary: bool) -> list[Result]:
         """What the pipeline would give with the votes and calibration of `voters`."""
-        cases = [case_for(voters.config, query) for query in queries]
-        self._ask([case.query for case in cases if not self._holds(case)])
         config = voters.config
-        results = []
-        for case in cases:
-            said = self.saved["said"][_key(case.query)]
-            opinions = {name: Opinion(*map(np.array, own)) for name, own in said.items()}
-            case = with_evidence(case, opinions, config.evidence_weights)
-            results.append(to_result(combine(config, case, opinions), config.calibration_for(case.domain), binary))
+        results = [to_result(each, config, binary) for each in self.judgements(config, queries)]
         return results if rectify == "none" else rectify_results(config, queries, results, rectify, self._relate)
 
-    def _holds(self, case: Case) -> bool:
-        """Scores of another shortlist are of no use."""
-        said = self.saved["said"].get(_key(case.query))
-        return said is not None and all(len(evidence) in (0, len(case.lines)) for _, evidence in said.values())
+    def judgements(self, config: EnsembleConfig, queries: Sequence[Query]) -> list[Judgement]:
+        starts = tqdm(range(0, len(queries), STATEMENTS_AT_ONCE), desc="Asking", leave=False)
+        return [each for n in starts for each in judge_with(self._ask, config, queries[n : n + STATEMENTS_AT_ONCE])]
 
-    def _ask(self, new: Sequence[Query]) -> None:
-        for start in tqdm(range(0, len(new), STATEMENTS_AT_ONCE), desc="Asking every member", disable=not new):
-            for each in judge_queries(self.model, new[start : start + STATEMENTS_AT_ONCE]):
-                self.saved["said"][_key(each.case.query)] = {
-                    name: [opinion.labels.tolist(), opinion.evidence.tolist()]
-                    for name, opinion in each.opinions.items()
+    def _ask(self, names: Iterable[str], cases: Sequence[Case]) -> list[dict[str, Opinion]]:
+        """A prediction is kept under its member's very input, so it is never taken for another's."""
+        said, configs = self.saved["said"], {name: self.model.member_config(name) for name in names}
+        keys = [
+            {name: _digest([name, asdict(member_input(case, config))]) for name, config in configs.items()}
+            for case in cases
+        ]
+        if new := [n for n, own in enumerate(keys) if not said.keys() >= set(own.values())]:
+            for number, opinions in zip(new, ask(self.model, configs, [cases[n] for n in new]), strict=True):
+                said |= {
+                    keys[number][name]: [own.labels.tolist(), own.evidence.tolist()] for name, own in opinions.items()
                 }
             self._write()
+        return [{name: Opinion(*map(np.array, said[key])) for name, key in own.items()} for own in keys]
 
     def _relate(self, pairs: Sequence[tuple[Query, Query]]) -> list[np.ndarray]:
         said = self.saved["said"]
@@ -76,4 +76,8 @@ class SavedOpinions:
 
 def _key(query: Query) -> str:
     parts = [query.statement, query.section, [(trial.id, trial.updated) for trial in query.trials.values()]]
+    return _digest(parts)
+
+
+def _digest(parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]

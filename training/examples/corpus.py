@@ -9,6 +9,7 @@ from mgnet_ctr.statements.rows import read_rows, trial_folder
 from mgnet_ctr.training.arguments import RunArguments
 from mgnet_ctr.training.examples.folds import folds, hold_out
 from mgnet_ctr.training.examples.nli4ct_data import training_file
+from mgnet_ctr.training.examples.write_ups import WRITE_UPS_FOR_TRAINING, WRITE_UPS_HELD_OUT, write_up_examples
 from mgnet_ctr.training.examples.written_statements import FOR_TRAINING, HELD_OUT, written_examples
 from mgnet_ctr.training.recipe_files import Recipe
 from mgnet_ctr.trials.errors import InputError
@@ -65,4 +66,6 @@ def load_corpus(run: RunArguments, recipe: Recipe) -> Corpus:
         return corpus
     library = TrialLibrary(run.trials)
     train, held_out = (written_examples(files, library, run.max_examples) for files in (FOR_TRAINING, HELD_OUT))
+    train += write_up_examples(WRITE_UPS_FOR_TRAINING, library, run.max_examples)
+    held_out += write_up_examples(WRITE_UPS_HELD_OUT, library, run.max_examples)
     return replace(corpus, written_train=train, written_held_out=held_out)

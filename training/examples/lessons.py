@@ -3,19 +3,24 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from mgnet_ctr.modeling_mgnet.members.member_base import MemberConfig
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.pipelines.cases import Case, prepare_case
+from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.judging import find_evidence
-from mgnet_ctr.statements.query import LABELS, NOT_ADDRESSED, Example, LineKey
+from mgnet_ctr.pipelines.member_inputs import ask
+from mgnet_ctr.pipelines.splitting import cases_of
+from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, LABELS, NOT_ADDRESSED, Example, LineKey
 from mgnet_ctr.training.examples.corpus import Corpus
 from mgnet_ctr.training.generation.generate import generate_examples
 from mgnet_ctr.training.generation.rewording import append_aside, reword
 from mgnet_ctr.training.losses import IGNORED
 from mgnet_ctr.training.recipe_files import DataRecipe
+from mgnet_ctr.trials.search.wording import concepts
+from mgnet_ctr.trials.trial import SECTIONS
 
 MOST_DISTRACTORS = 3
 
@@ -42,7 +47,8 @@ def statement_lessons(
     finder: EnsembleModel | None = None,
 ) -> tuple[list[Lesson], list[Lesson]]:
     """Lessons to train on, and held-out ones. `finder` chooses the lines to read where none are marked."""
-    examples = corpus.train + (corpus.written_train if data.written else [])
+    examples = [each for each in corpus.train if _is_kept(each, data.labelled, seed)]
+    examples += _written(corpus.written_train, data, seed)
     for kind, count in data.generated.items():
         if trials := corpus.trials(kind):
             examples += generate_examples(trials, min(count, corpus.limit or count), seed)
@@ -52,24 +58,63 @@ def statement_lessons(
         for lesson in lessons_from(varied, config, uses_arithmetic, finder)
         if lesson.case.calculated_verdict is None or random.Random(lesson.pair).random() < data.calculated
     ]
-    held_out = corpus.held_out + (corpus.written_held_out if data.written else [])
+    held_out = corpus.held_out + _written(corpus.written_held_out, data, seed)
     return train, lessons_from(held_out, config, uses_arithmetic, finder)
+
+
+def _is_kept(example: Example, share: float, seed: int) -> bool:
+    """Pairs are kept or dropped together."""
+    return random.Random(f"{seed} {pair_key(example)}").random() < share
+
+
+def _written(examples: list[Example], data: DataRecipe, seed: int) -> list[Example]:
+    if not data.written:
+        return []
+    return [each for each in examples if each.marks is None or _is_kept(each, data.write_ups, seed)]
 
 
 def lessons_from(
     examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool, finder: EnsembleModel | None = None
 ) -> list[Lesson]:
+    """One for each clause whose label is known."""
     lessons = []
     for example in examples:
-        pair = pair_key(example)
-        case = prepare_case(example.query, uses_arithmetic)
-        if config.reads == "evidence" and example.evidence is not None:
-            case = _with_gold_evidence(case, example.evidence, random.Random(pair))
-        elif config.reads == "evidence" and finder:
-            (case,), _ = find_evidence(finder, [case])
-        is_known = config.verdict_labels == 3 or example.label != NOT_ADDRESSED
-        lessons.append(Lesson(case, LABELS.index(example.label) if is_known else IGNORED, example.evidence, pair))
+        cases = cases_of(example.query, uses_arithmetic)
+        for number, (case, label) in enumerate(zip(cases, clause_labels(example, cases), strict=True)):
+            pair = pair_key(example) + f" {number}" * bool(number)
+            # A sentence with an error repeats the other clauses of its sound twin.
+            if label is None or (example.label == CONTRADICTION and label != CONTRADICTION):
+                continue
+            if config.reads == "evidence" and example.evidence is not None:
+                gold = _own_lines(example.evidence, case, cases)
+                case = _with_gold_evidence(case, gold, random.Random(pair))
+            elif config.reads == "evidence" and finder:
+                case = find_evidence(partial(ask, finder), finder.config, [case])[0].case
+            is_known = config.verdict_labels == 3 or label != NOT_ADDRESSED
+            lessons.append(Lesson(case, LABELS.index(label) if is_known else IGNORED, example.evidence, pair))
     return lessons
+
+
+def clause_labels(example: Example, cases: Sequence[Case]) -> list[str | None]:
+    """None where only the whole statement is labelled, and any of its clauses may be the one at fault."""
+    if len(cases) == 1 or example.label == ENTAILMENT:
+        return [example.label] * len(cases)
+    clauses = [case.check.clause for case in cases if case.check]
+    return [None if example.marks is None else example.label_of(clause.start, clause.end) for clause in clauses]
+
+
+def _own_lines(marked: frozenset[LineKey], case: Case, cases: Sequence[Case]) -> frozenset[LineKey]:
+    """Lines are marked for a whole sentence. A clause leaves out those that share far more words with another."""
+
+    def shared(key: LineKey, each: Case) -> int:
+        line = each.query.line(key)
+        return len(concepts(f"{line.context} {line.text}") & concepts(each.query.statement))
+
+    return (
+        marked
+        if len(cases) == 1
+        else frozenset(key for key in marked if 2 * shared(key, case) >= max(shared(key, each) for each in cases))
+    )
 
 
 def pair_key(example: Example) -> str:
@@ -80,9 +125,12 @@ def pair_key(example: Example) -> str:
 
 
 def _varied(example: Example, share: float, seed: int) -> Example:
+    if example.marks is not None:
+        return example
     chance = random.Random(f"{seed} {example.id}")
     statement = example.query.statement
-    for vary in (reword, append_aside):
+    # Only the benchmark lets a sentence that the record does not address pass.
+    for vary in (reword, append_aside) if example.query.primary.is_extract else (reword,):
         if chance.random() < share:
             statement = vary(statement, chance)
     return replace(example, query=replace(example.query, statement=statement))
@@ -93,9 +141,8 @@ def _with_gold_evidence(case: Case, gold: frozenset[LineKey], chance: random.Ran
 
     So the label always follows from the premise, and verdict members need not wait for the evidence members.
     """
-    order = {key: place for place, key in enumerate(case.query.line_keys())}
     words = dict.fromkeys(gold, 0.0) | dict(zip(case.lines, case.word_scores, strict=True))
-    lines = sorted(words, key=order.__getitem__)
+    lines = sorted(words, key=lambda key: (key.trial, SECTIONS.index(key.section), key.position))
     others = [lines[n] for n in np.argsort([-words[key] for key in lines], kind="stable") if lines[n] not in gold]
     distractors = others[: chance.randint(0, MOST_DISTRACTORS)]
     return replace(

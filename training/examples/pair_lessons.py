@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from mgnet_ctr.pipelines.cases import Case, prepare_case
+from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.shortlisting import prepare_case
 from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, NOT_ADDRESSED, TRUE, Example, LineKey, Query
 from mgnet_ctr.training.examples.corpus import Corpus
 from mgnet_ctr.training.examples.lessons import Lesson
@@ -41,7 +42,7 @@ def _trial_pairs(examples: Sequence[Example], line_labels: int) -> Iterator[Less
         if example.evidence is None or (example.label == NOT_ADDRESSED and line_labels == 2):
             continue
         query = example.query
-        keys = dict.fromkeys([*sorted(example.evidence), *prepare_case(query, False).lines])
+        keys = dict.fromkeys([*sorted(example.evidence), *prepare_case(query).lines])
         # A text that the section repeats makes one pair, and is evidence if any copy is.
         for key in reversed({query.line(key).text: key for key in reversed(keys)}.values()):
             label = LABELS.index(example.label) if key in example.evidence or line_labels == 2 else NEUTRAL

@@ -8,7 +8,8 @@ from itertools import combinations
 import torch
 
 from mgnet_ctr.modeling_mgnet.members.modeling_joint import RELATIONS, JointConfig
-from mgnet_ctr.pipelines.cases import Case, prepare_case
+from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.shortlisting import prepare_case
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example, Query
 from mgnet_ctr.training.examples.back_translation import back_translate
 from mgnet_ctr.training.examples.corpus import Corpus
@@ -80,6 +81,6 @@ def _lessons(pairs: Sequence[Related], config: JointConfig, chance: random.Rando
     for number, (query, other, relation) in enumerate(pairs):
         if relation != "exclusive" and chance.random() < 0.5:
             query, other = replace(query, statement=other), query.statement
-        case = replace(prepare_case(query, False) if config.reads_premise else Case(query), other_statement=other)
+        case = replace(prepare_case(query) if config.reads_premise else Case(query), other_statement=other)
         lessons.append(Lesson(case, min(RELATIONS.index(relation), config.relation_count - 1), pair=str(number)))
     return lessons

@@ -8,6 +8,7 @@ from pathlib import Path
 from mgnet_ctr.statements.query import Example, LineKey, Query
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
+from mgnet_ctr.trials.trial import Trial
 
 WRITTEN = Path(__file__).parents[1] / "written"
 FOR_TRAINING = ("registry_a.jsonl", "registry_b.jsonl")
@@ -17,21 +18,29 @@ HELD_OUT = ("registry_c.jsonl",)
 logger = logging.getLogger(__name__)
 
 
+def registry_trial(library: TrialLibrary, nct_id: str) -> Trial:
+    try:
+        return library.get(nct_id)
+    except InputError as error:
+        raise InputError(
+            f"{error}\nThis recipe learns from registry records. Give a folder of them as --trials, "
+            "or leave them out with --set data.written=false."
+        ) from None
+
+
+def lines_by_fingerprint(trial: Trial) -> dict[str, LineKey]:
+    return {line.fingerprint: LineKey("primary", line.section, line.index) for line in trial.lines()}
+
+
 def written_examples(files: Iterable[str], library: TrialLibrary, limit: int | None = None) -> list[Example]:
     """A statement is left out if the registry has changed its evidence since it was written."""
     rows = [json.loads(line) for file in files for line in (WRITTEN / file).read_text(encoding="utf-8").splitlines()]
     examples = []
     lines: dict[str, dict[str, LineKey]] = {}
     for number, row in enumerate(rows[:limit]):
-        try:
-            query = Query(row["statement"], library.get(row["trial"]))
-        except InputError as error:
-            raise InputError(
-                f"{error}\nThis recipe learns from registry records. Give a folder of them as --trials, "
-                "or leave them out with --set data.written=false."
-            ) from None
+        query = Query(row["statement"], registry_trial(library, row["trial"]))
         if row["trial"] not in lines:
-            lines[row["trial"]] = {query.line(key).fingerprint: key for key in query.line_keys()}
+            lines[row["trial"]] = lines_by_fingerprint(query.primary)
         known = lines[row["trial"]]
         if known.keys() >= set(row["evidence"]):
             evidence = frozenset(known[fingerprint] for fingerprint in row["evidence"])

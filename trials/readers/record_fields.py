@@ -1,5 +1,6 @@
 """Typed access to a JSON record, whose fields may be missing or of the wrong type."""
 
+import html
 import math
 import re
 from typing import Any
@@ -9,6 +10,7 @@ from mgnet_ctr.trials.record_limits import MAX_GROUPS, MAX_LINES, MAX_OUTCOMES, 
 
 PLAIN_NUMBER = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+ENTITY = re.compile(r"&#?\w{1,8};")
 LARGEST_COUNT = 10**12
 SCALARS = (str, int, float)
 LISTS_OF_GROUPS = ("armGroups", "armGroupLabels", "groups", "eventGroups", "groupIds", "denoms", "counts")
@@ -64,10 +66,10 @@ class Fields:
 
     def text(self, key: str) -> str:
         """Text on one line."""
-        return " ".join(self.raw(key).split()) if key in self._values else ""
+        return _one_line(self.raw(key)) if key in self._values else ""
 
     def texts(self, key: str) -> list[str]:
-        return [" ".join(item.split()) for item in self.raw_list(key) if item.strip()]
+        return [_one_line(item) for item in self.raw_list(key) if item.strip()]
 
     def words(self, key: str) -> str:
         """An enumerated value such as LEAST_SQUARES_MEAN, as lower-case words."""
@@ -101,6 +103,11 @@ class Fields:
 
     def _path_of(self, key: str) -> str:
         return f"{self._path}.{key}" if self._path else key
+
+
+def _one_line(text: str) -> str:
+    """Some records hold "&lt;" for "<". Only whole entities are read, so that "R&D" and "&para" stay as they are."""
+    return " ".join(ENTITY.sub(lambda found: html.unescape(found[0]), text).split())
 
 
 def _wrong_type(path: str, expected: str, found: object) -> InputError:

@@ -73,3 +73,10 @@ def concept_tokens(text: str) -> list[str]:
 
 def concepts(text: str) -> frozenset[str]:
     return frozenset(concept_tokens(text))
+
+
+def placed_concepts(text: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
+    """The `concept_tokens` of a stretch of lower-case text, each with the place of the words that it stands for."""
+    words = [word for word in _WORD.finditer(text, start, end) if word[0] not in STOP_WORDS]
+    for first, last, concept in concept_spans([stem(word[0]) for word in words]):
+        yield from ((token, words[first].start(), words[last - 1].end()) for token in concept)

@@ -30,13 +30,13 @@ def read_study(study: Fields) -> Trial:
     arms = add_arms(builders[INTERVENTION], protocol, result_groups)
     require_content(builders)
     add_overview(builders[INTERVENTION], protocol)
-    add_caveats(builders[RESULTS], results)
+    no_results_line = add_caveats(builders[RESULTS], results)
     identification = protocol.child("identificationModule")
     date = DATE.match(protocol.child("statusModule").child("lastUpdatePostDateStruct").text("date"))
     return Trial(
         study_id(study),
         finish_sections(builders),
-        Tables(arms, outcomes, events, enrolment, minimum_age, maximum_age, sex),
+        Tables(arms, outcomes, events, enrolment, minimum_age, maximum_age, sex, no_results_line),
         title=identification.text("briefTitle") or identification.text("officialTitle"),
         updated=date[0] if date else None,
     )

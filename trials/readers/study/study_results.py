@@ -39,11 +39,12 @@ def add_enrolment(section: SectionBuilder, protocol: Fields) -> Enrolment | None
     return Enrolment(count, kind != "estimated", line)
 
 
-def add_caveats(section: SectionBuilder, results: Fields) -> None:
+def add_caveats(section: SectionBuilder, results: Fields) -> int | None:
+    """Returns the line that says that there are no results, if so."""
     caveats = results.child("moreInfoModule").child("limitationsAndCaveats")
     section.add_field("Limitations and caveats", markup_text(caveats.raw("description")))
-    if not any(results.child(module).children(key) for module, key in RESULT_TABLES.items()):
-        section.add("No results are posted for this study.")
+    has_results = any(results.child(module).children(key) for module, key in RESULT_TABLES.items())
+    return None if has_results else section.add("No results are posted for this study.")
 
 
 def add_results(section: SectionBuilder, protocol: Fields, results: Fields) -> tuple[Outcome, ...]:

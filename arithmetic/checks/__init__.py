@@ -1,0 +1,1 @@
+"""Compares figures with their cells, and puts the work into words."""

@@ -1,0 +1,91 @@
+"""Whether a figure could be a cell's, and whether the two agree."""
+
+import math
+from typing import NamedTuple
+
+from mgnet_ctr.arithmetic.linking.cells import Cell, Origin
+from mgnet_ctr.statements.claims.figure import VERBAL, Figure, Part
+from mgnet_ctr.statements.claims.units import PERCENT, POINTS, TIME_UNITS
+from mgnet_ctr.trials.trial import ELIGIBILITY
+
+_ALSO_NATURAL = {
+    Part.AMOUNT: {Part.SIZE, Part.ESTIMATE},
+    Part.SHARE: {Part.ESTIMATE},
+    Part.SIZE: {Part.AMOUNT},
+    Part.ESTIMATE: {Part.DIFFERENCE, Part.AMOUNT},
+    Part.DIFFERENCE: {Part.ESTIMATE, Part.AMOUNT, Part.SHARE},
+}
+_PARTS_OF_THEIR_OWN = VERBAL | {Part.P_VALUE, Part.LEVEL}
+
+
+class Agreement(NamedTuple):
+    holds: bool | None
+    """None where readers would differ."""
+    is_natural: bool = True
+    """False where the parts differ, as when a figure taken for a count equals a spread."""
+    is_flipped: bool = False
+    """True where the signs differ: "fell by 3" for -3, or a difference with the arms in the other order."""
+    distance: float = 0.0
+    """The gap, relative to the larger of the two."""
+
+
+def agreement(stated: Figure, cell: Cell) -> Agreement | None:
+    """None where the figure cannot be that cell's."""
+    is_natural = cell.part is stated.part or cell.part in _ALSO_NATURAL.get(stated.part, ())
+    is_natural |= (
+        bool(stated.unit) and stated.unit == cell.unit and {stated.part, cell.part} == {Part.DOSE, Part.AMOUNT}
+    )
+    # The interval of a fall, written without its signs, has its ends the other way round.
+    is_turned = {stated.part, cell.part} == {Part.LOWER, Part.UPPER} and stated.value * cell.value < 0
+    is_natural |= is_turned
+    is_natural |= stated.unit in TIME_UNITS and cell.unit in TIME_UNITS and cell.origin is Origin.TEXT
+    if not is_natural and (stated.part in _PARTS_OF_THEIR_OWN or cell.part in _PARTS_OF_THEIR_OWN):
+        return None
+    if (figure := _in_unit_of(stated, cell)) is None:
+        return None
+    holds = _holds(figure, cell, cell.value)
+    may_flip = figure.value > 0 or cell.part is not Part.AMOUNT
+    if not holds and figure.relation == "=" and may_flip and cell.part not in _PARTS_OF_THEIR_OWN:
+        if is_natural and _holds(figure, cell, -cell.value):
+            return Agreement(True, True, True)
+    if figure.relation != "=" and figure.value > 0 > cell.value and stated.part is Part.DIFFERENCE:
+        holds = _holds(figure, cell, -cell.value)  # "Fell by more than 3".
+    if not is_natural and not (holds and math.isclose(abs(figure.value), abs(cell.value), rel_tol=0.06)):
+        return None
+    distance = abs(abs(figure.value) - abs(cell.value)) / max(abs(figure.value), abs(cell.value), 1e-9)
+    return Agreement(holds, is_natural, figure.value * cell.value < 0, distance)
+
+
+def _in_unit_of(figure: Figure, cell: Cell) -> Figure | None:
+    if figure.unit in (PERCENT, POINTS):
+        return figure if cell.unit == PERCENT or not (cell.unit or cell.counts_people) else None
+    if cell.counts_people and cell.unit != PERCENT and (figure.unit or figure.step < 1):
+        return None
+    if cell.counts_people and cell.unit == PERCENT and not figure.is_implied:
+        return None
+    if figure.unit.removesuffix("/day") == cell.unit.removesuffix("/day"):
+        return figure
+    return figure.in_unit(cell.unit)
+
+
+def _holds(figure: Figure, cell: Cell, value: float) -> bool | None:
+    is_same = math.isclose(figure.value, value, rel_tol=1e-6)
+    if cell.origin in (Origin.TEXT, Origin.HEADING):
+        # A limit in a text is restated by its number, whichever way the sentence turns it.
+        if is_same or (cell.relation != "=" and figure.relation != "="):
+            return is_same
+        is_patients_value = cell.relation != "=" and cell.lines[0].section == ELIGIBILITY
+        return None if is_patients_value else figure.admits(value, cell.step)
+    if cell.relation == "=":
+        # A posted 0.001 may have been 0.0008.
+        return True if is_same and figure.part is Part.P_VALUE else figure.admits(value, cell.step)
+    # The cell is itself a bound, as "p < 0.001" is.
+    is_ceiling = cell.relation[0] == "<"
+    is_beyond = figure.value > value if is_ceiling else figure.value < value
+    if figure.relation[0] == cell.relation[0]:
+        return True if is_beyond or is_same else None
+    if figure.part is Part.P_VALUE and figure.relation == "=":
+        return not is_beyond
+    if figure.relation == "=" and figure.value and figure.admits(value):
+        return True
+    return False if is_beyond else None

@@ -1,0 +1,48 @@
+"""Sets a described patient's values against the numeric limits in the eligibility criteria."""
+
+from collections.abc import Iterator
+
+from mgnet_ctr.arithmetic.checks.steps import stated
+from mgnet_ctr.arithmetic.linking.arm_cells import written
+from mgnet_ctr.arithmetic.linking.arm_mentions import GENERAL_WORDS
+from mgnet_ctr.arithmetic.linking.candidates import Candidates
+from mgnet_ctr.arithmetic.linking.cells import Cell
+from mgnet_ctr.arithmetic.linking.clause_view import NEAR
+from mgnet_ctr.statements.claims.figure import Figure, Part
+from mgnet_ctr.statements.claims.units import unit_text
+from mgnet_ctr.statements.query import LineKey
+from mgnet_ctr.trials.trial import ELIGIBILITY
+
+RELATIONS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
+LIMITS_FOR_A_VALUE = 2
+
+
+def limit_facts(candidates: Candidates) -> Iterator[tuple[str, LineKey]]:
+    """Only facts: whether a limit admits or excludes, and what its exceptions are, is left to the verdict member."""
+    view = candidates.view
+    cells = [
+        cell
+        for row in candidates.rows
+        if row.line.section == ELIGIBILITY
+        for cell in row.cells
+        if cell.relation in RELATIONS
+    ]
+    for figure in (each for each in candidates.figures if each.is_exact):
+        near = view.words_between(figure.start - NEAR, figure.end + NEAR) - GENERAL_WORDS
+        near -= view.words_between(figure.start, figure.end - 1)
+        fits = [
+            (view.index.weight(cell.near & near) * (1 + (bool(cell.unit) == bool(figure.unit))), cell)
+            for cell in cells
+            if figure.in_unit(cell.unit)
+        ]
+        best = max((fit for fit, _ in fits), default=0)
+        for cell in [cell for fit, cell in fits if fit and fit >= 0.7 * best][:LIMITS_FOR_A_VALUE]:
+            yield f"{stated(figure, view.sentence)}{_against(figure, cell)}", cell.lines[0]
+
+
+def _against(figure: Figure, cell: Cell) -> str:
+    converted = figure.in_unit(cell.unit) or figure
+    is_within = Figure(0, 0, Part.AMOUNT, cell.value, relation=cell.relation).admits(converted.value)
+    unit = f" {unit_text(cell.unit)}".rstrip()
+    same = f" ({converted.value:.3g}{unit})" if converted.value != figure.value else ""
+    return f"{same} is {'' if is_within else 'not '}{RELATIONS[cell.relation]} {written(cell.value)}{unit}"

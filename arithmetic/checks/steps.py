@@ -1,0 +1,69 @@
+"""Puts a linked figure's check into words."""
+
+from collections.abc import Iterable, Sequence
+from textwrap import shorten
+
+from mgnet_ctr.arithmetic.linking.candidates import Candidate
+from mgnet_ctr.arithmetic.linking.cells import Origin, RowKind
+from mgnet_ctr.arithmetic.linking.link_model import Link
+from mgnet_ctr.statements.claims.clauses import Sentence
+from mgnet_ctr.statements.claims.figure import VERBAL, Figure
+from mgnet_ctr.statements.query import LineKey
+
+LONGEST_NAME = 90
+"""In characters, of a row or an arm. The evidence shows them whole."""
+VERDICTS = {True: "as stated", False: "contrary to the statement"}
+
+
+def stated(figure: Figure, sentence: Sentence) -> str:
+    return sentence.original[figure.start : figure.end]
+
+
+def short_name(name: str) -> str:
+    """Keeps the end of a long name, where a row's own label stands."""
+    head, _, label = name.rpartition(", ")
+    if len(name) > LONGEST_NAME and head and len(label) < LONGEST_NAME // 2:
+        return f"{shorten(head, LONGEST_NAME - len(label), placeholder='…')}, {label}"
+    return shorten(name, LONGEST_NAME, placeholder="…")
+
+
+def place_of(candidate: Candidate) -> str:
+    row, cell = candidate.row, candidate.cell
+    arms = "" if row.kind is RowKind.ANALYSIS and len(row.arms) <= 3 else row.arm_text(cell)
+    return ", ".join(filter(None, (short_name(row.name), short_name(arms))))
+
+
+def record_says(candidate: Candidate) -> str:
+    """The record's own value, with its row and arm: "Nausea, Fictumab: 62/200 (31.0%)"."""
+    said = ": ".join(filter(None, (place_of(candidate), candidate.cell.text)))
+    return f"{said} ({candidate.row.remark})" if candidate.row.remark else said
+
+
+def worked_steps(links: Iterable[Link], sentence: Sentence) -> str:
+    """One step for each cell, under the name of its row and arm."""
+    by_cell: dict[tuple[str, str, bool], list[Figure]] = {}
+    for link in links:
+        if best := link.best:
+            by_cell.setdefault((place_of(best), best.cell.text, bool(best.agreement.holds)), []).append(link.figure)
+    steps, above = [], ""
+    for (place, text, holds), figures in by_cell.items():
+        steps.append(
+            f"{f'{place}: ' * (place not in ('', above))}{text}{_relation(figures, holds, sentence)}, {VERDICTS[holds]}"
+        )
+        above = place
+    return "; ".join(steps)
+
+
+def _relation(figures: Sequence[Figure], holds: bool, sentence: Sentence) -> str:
+    words = " and ".join(stated(figure, sentence) for figure in figures if figure.part not in VERBAL)
+    if not words or (holds and all(figure.is_exact or figure.is_implied for figure in figures)):
+        return ""
+    if figures[0].is_implied:
+        return " is not zero" if figures[0].value == 0 else " is not a majority"
+    return f" is {'' if holds else 'not '}{words[0].lower()}{words[1:]}"
+
+
+def lines_of(links: Iterable[Link]) -> tuple[LineKey, ...]:
+    """The values' own lines first, then the headings that gave a time point or a rank."""
+    cells = sorted((link.best.cell for link in links if link.best), key=lambda cell: cell.origin is Origin.HEADING)
+    return tuple(dict.fromkeys(line for cell in cells for line in cell.lines))

@@ -1,0 +1,1 @@
+"""Finds the cell of the record that each figure speaks of."""

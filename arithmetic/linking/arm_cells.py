@@ -1,0 +1,60 @@
+"""One arm's value as cells: what is posted, and what follows from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mgnet_ctr.arithmetic.linking.cells import Cell, Origin
+from mgnet_ctr.statements.claims.figure import Part
+from mgnet_ctr.statements.claims.units import PERCENT
+from mgnet_ctr.statements.query import LineKey
+from mgnet_ctr.trials.readers.study.study_groups import percentage
+
+
+def written(number: float | None) -> str:
+    if number is None:
+        return "NA"
+    return f"{number:.0f}" if abs(number) >= 1e5 else f"{number + 0.0:.6g}"
+
+
+def count_cells(count: int, size: int | None, arm: int, lines: tuple[LineKey, ...]) -> Iterator[Cell]:
+    """So many people, with their denominator, their share and those who are left."""
+    is_part = size is not None and size > 0 and count <= size
+    text = f"{count}/{size} ({percentage(count, size)})" if size and is_part else str(count)
+    cell = Cell(Part.AMOUNT, count, text, lines, (arm,), counts_people=True)
+    yield cell
+    if size and is_part:
+        yield replace(cell, part=Part.SIZE, value=size)
+        yield replace(cell, part=Part.SHARE, value=100 * count / size, unit=PERCENT, origin=Origin.DERIVED)
+        others = f"{size - count}/{size} ({percentage(size - count, size)}) without it"
+        rest = replace(cell, value=size - count, text=others, origin=Origin.COMPLEMENT)
+        yield rest
+        yield replace(rest, part=Part.SHARE, value=100 - 100 * count / size, unit=PERCENT)
+
+
+def count_behind(share: Cell, size: int) -> Iterator[Cell]:
+    """61.5% of 13 people are 8. A share that no count gives, such as a survival estimate, yields nothing."""
+    count = round(share.value * size / 100)
+    if size and abs(100 * count / size - share.value) <= share.step / 2 + 1e-9 and share.step * size <= 100:
+        text = f"{count}/{size} ({share.text})"
+        yield replace(
+            share, part=Part.AMOUNT, value=count, text=text, step=0, unit="", origin=Origin.DERIVED, counts_people=True
+        )
+
+
+def total_cells(cells: Sequence[Cell], arms: Sequence[int], total: int) -> Iterator[Cell]:
+    """The arms' people added up, if every arm counts them."""
+    posted = [
+        cell for cell in cells if cell.counts_people and cell.origin is not Origin.COMPLEMENT and cell.arms[0] in arms
+    ]
+    counts, sizes = ([cell for cell in posted if cell.part is part] for part in (Part.AMOUNT, Part.SIZE))
+    size = int(sum(cell.value for cell in sizes)) if len(sizes) == len(arms) else None
+    lines = tuple(line for cell in counts or sizes for line in cell.lines)
+    if len(counts) == len(arms):
+        for cell in count_cells(int(sum(cell.value for cell in counts)), size, total, lines):
+            yield (
+                replace(cell, relation=counts[0].relation)
+                if cell.origin is not Origin.POSTED
+                else replace(cell, origin=Origin.DERIVED, relation=counts[0].relation)
+            )
+    elif size:
+        yield Cell(Part.SIZE, size, f"{size} analysed", lines, (total,), origin=Origin.DERIVED, counts_people=True)

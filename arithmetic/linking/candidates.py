@@ -1,0 +1,96 @@
+"""The cells that each figure of a clause could be, with what speaks for and against each."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from mgnet_ctr.arithmetic.checks.agreement import Agreement, agreement
+from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
+from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
+from mgnet_ctr.arithmetic.linking.contrast_cells import change_cells, contrast_cells
+from mgnet_ctr.statements.claims.figure import Figure, Part
+
+MOST_FIGURES = 60
+"""In one clause. Any more stay unlinked."""
+MOST_ARMS_TO_PAIR = 3
+"""With more arms, only the pair that the clause names is compared."""
+_CONTRASTS = {Part.DIFFERENCE, Part.RATIO, Part.ESTIMATE, Part.COMPARISON, Part.CHANGE}
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    figure: Figure
+    row: Row
+    cell: Cell
+    agreement: Agreement
+
+
+class Candidates:
+    """Starts from the record: every figure is tried against every cell of the rows that the search found."""
+
+    def __init__(self, view: ClauseView) -> None:
+        self.view = view
+        self.figures = view.clause.figures[:MOST_FIGURES]
+        self.rows = view.index.search(view.words, self.figures, view.query.section)
+        self.rarity = {figure: view.index.rarity(figure) for figure in self.figures}
+        self.of_figure: dict[Figure, list[Candidate]] = {figure: [] for figure in self.figures}
+        self.in_row: defaultdict[tuple[Figure, Row], list[Candidate]] = defaultdict(list)
+        for row in self.rows:
+            cells = [*row.cells, *self._worked_out(row)]
+            for figure in self.figures:
+                found = [Candidate(figure, row, cell, fit) for cell in cells if (fit := agreement(figure, cell))]
+                self.in_row[figure, row] = found
+                self.of_figure[figure] += [each for each in found if not self._is_of_another_arm(each)]
+        self.explained = {
+            row: {figure for figure in self.figures if any(each.agreement.holds for each in self.in_row[figure, row])}
+            for row in self.rows
+        }
+
+    def _is_of_another_arm(self, candidate: Candidate) -> bool:
+        """A figure that is given for one arm is neither confirmed nor contradicted by another's cell."""
+        named, arms = self.view.arms_in(candidate.row), candidate.cell.arms
+        own = named.of_run.get(candidate.figure.run)
+        is_one_arm = len(arms) == 1 and candidate.row.arms[arms[0]].position > 0
+        return own is not None and is_one_arm and not named.is_borrowed and arms[0] not in own.arms
+
+    def is_posted_for_another_arm(self, candidate: Candidate) -> bool:
+        same_part = (
+            each for each in self.in_row[candidate.figure, candidate.row] if each.cell.part is candidate.cell.part
+        )
+        return any(each.agreement.holds and self._is_of_another_arm(each) for each in same_part)
+
+    def _worked_out(self, row: Row) -> Iterator[Cell]:
+        parts = {figure.part for figure in self.figures}
+        if Part.CHANGE in parts:
+            yield from change_cells(row)
+        if parts & _CONTRASTS and row.kind is not RowKind.TEXT:
+            columns = [place for place, arm in enumerate(row.arms) if arm.position]
+            if named := self.view.arms_in(row).compared:
+                yield from contrast_cells(row, *named)
+            elif len(columns) <= MOST_ARMS_TO_PAIR:
+                unnamed = (cell for pair in permutations(columns, 2) for cell in contrast_cells(row, *pair))
+                # Without the arms' order, only a size or an equality can be checked.
+                sizes = (Part.DIFFERENCE,) if self.view.arms_in(row).mentions else (Part.DIFFERENCE, Part.RATIO)
+                yield from (cell for cell in unnamed if cell.part in sizes or not cell.value)
+
+    def support(self, figures: Sequence[Figure] | set[Figure]) -> float:
+        return math.fsum(self.rarity[figure] for figure in figures)
+
+    def run_fit(self, candidate: Candidate) -> tuple[float, int]:
+        """Of the other figures of its run: the rarity of those that the same arm's cells explain, and how many they belie."""
+        support, misses = 0.0, 0
+        is_rest = candidate.cell.origin is Origin.COMPLEMENT
+        for other in self.view.runs[candidate.figure.run]:
+            if other is not candidate.figure:
+                own = [
+                    each.agreement.holds
+                    for each in self.in_row[other, candidate.row]
+                    if each.cell.arms == candidate.cell.arms
+                    and each.cell is not candidate.cell
+                    and (each.cell.part is Part.SIZE or (each.cell.origin is Origin.COMPLEMENT) == is_rest)
+                ]
+                support += self.rarity.get(other, 0) * any(own)
+                misses += bool(own) and not any(own)
+        return support, misses

@@ -1,0 +1,96 @@
+"""A record's numbers in one shape: rows of cells, whichever table or line they come from."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from mgnet_ctr.statements.claims.figure import Part
+from mgnet_ctr.statements.query import LineKey, Role
+
+
+class RowKind(Enum):
+    OUTCOME = auto()
+    ANALYSIS = auto()
+    BASELINE = auto()
+    SIZES = auto()
+    """The enrolment, and those who started a period."""
+    FLOW = auto()
+    EVENT = auto()
+    EVENT_TOTAL = auto()
+    TEXT = auto()
+
+
+class Origin(Enum):
+    POSTED = auto()
+    DERIVED = auto()
+    """Worked out from one arm's numbers, as a share is from a count."""
+    COMPLEMENT = auto()
+    """Those who did not have the event."""
+    BETWEEN_ARMS = auto()
+    HEADING = auto()
+    """A time point or threshold in the row's label, title or time frame."""
+    TEXT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class ArmName:
+    """A column of a table, with the words that a writer may call it by."""
+
+    title: str
+    words: frozenset[str]
+    described: frozenset[str] = frozenset()
+    """The words of its description, which count only where no title has them."""
+    trial: Role = "primary"
+    position: int = 0
+    """From 1, as in "cohort 2". A total of all arms has 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    part: Part
+    value: float
+    text: str
+    """What the record says, such as "62/200 (31.0%)"."""
+    lines: tuple[LineKey, ...]
+    arms: tuple[int, ...] = ()
+    """Places in the row's `arms`. A comparison has the first arm set against the second."""
+    step: float = 0
+    """The place of the last posted digit, or 0 for an exact value."""
+    unit: str = ""
+    relation: str = "="
+    origin: Origin = Origin.POSTED
+    counts_people: bool = False
+    near: frozenset[str] = frozenset()
+    """For a number in a text, the words next to it."""
+    noun: str = ""
+    """For a number in a text, the first word after it: what it counts."""
+
+
+@dataclass(eq=False)
+class Row:
+    kind: RowKind
+    name: str
+    line: LineKey
+    """The line that names it."""
+    label: frozenset[str]
+    """The words that tell it from the other rows of its table."""
+    title: frozenset[str] = frozenset()
+    details: frozenset[str] = frozenset()
+    """The words of its description, population, time frame and unit."""
+    arms: tuple[ArmName, ...] = ()
+    cells: list[Cell] = field(default_factory=list)
+    statistic: str = ""
+    remark: str = ""
+    """What a reader must know of its numbers, such as that they are only a floor."""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return self.label | self.title | self.details
+
+    @property
+    def table(self) -> object:
+        """Shared by an outcome's rows and analyses."""
+        return self.line
+
+    def arm_text(self, cell: Cell) -> str:
+        return " vs ".join(self.arms[place].title for place in cell.arms)

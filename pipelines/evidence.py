@@ -1,0 +1,58 @@
+"""Chooses the lines to show for a clause."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from mgnet_ctr.modeling_mgnet.combination import Calibration
+from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.verdicts import LIKELY, links_of, missing_results
+from mgnet_ctr.statements.query import LineKey, Query
+
+MOST_LINES_OF_A_RECORD = 5
+"""For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
+RUNNERS_UP = 3
+WORTH_A_LOOK = 0.12
+"""A record often says a thing twice, so the few best lines are also shown if they reach this share of the top score."""
+
+Scores = dict[LineKey, float]
+
+
+def chosen_lines(case: Case, calibration: Calibration, may_be_addressed: bool) -> Scores:
+    """Best first. Only a sure NotAddressed may show none."""
+    scores = dict(zip(case.lines, calibration.evidence(np.array(case.evidence_scores)).tolist(), strict=False))
+    if not case.is_benchmark:
+        for link in links_of(case):
+            if link.best and (sureness := max(link.wrong, link.right)) > LIKELY:
+                scores |= {key: max(scores.get(key, 0), sureness) for key in link.best.cell.lines}
+        if line := missing_results(case):
+            scores[line] = max((*scores.values(), LIKELY + 0.01))
+    count = max(sum(score > 0.5 for score in scores.values()), may_be_addressed)
+    if not case.is_benchmark:
+        top = max(scores.values(), default=0)
+        runners_up = min(sum(score > WORTH_A_LOOK * top for score in scores.values()), RUNNERS_UP) * may_be_addressed
+        count = min(max(count, runners_up), MOST_LINES_OF_A_RECORD * len(case.query.trials))
+    return best_first([scores], count)
+
+
+def best_first(parts: Iterable[Mapping[LineKey, float]], count: int | None = None) -> Scores:
+    ranked: Scores = {}
+    for key, score in sorted((item for part in parts for item in part.items()), key=lambda item: -item[1]):
+        ranked.setdefault(key, score)
+    return dict(list(ranked.items())[:count])
+
+
+def evidence_entries(query: Query, scores: Mapping[LineKey, float]) -> list[dict[str, Any]]:
+    lines = ((key, query.line(key), score) for key, score in scores.items())
+    return [
+        {
+            "trial": key.trial,
+            "section": line.section,
+            "index": line.index,
+            "text": line.text,
+            "context": line.context,
+            "score": score,
+        }
+        for key, line, score in lines
+    ]

@@ -1,0 +1,67 @@
+"""A clause's calibrated probabilities, from the arithmetic and the verdict members."""
+
+import numpy as np
+
+from mgnet_ctr.arithmetic.linking.link_model import Link
+from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
+from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
+from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.judging import JudgedClause
+from mgnet_ctr.statements.claims.figure import Part
+from mgnet_ctr.statements.query import FALSE, NEUTRAL, LineKey
+from mgnet_ctr.trials.trial import ELIGIBILITY, RESULTS
+
+LIKELY = 0.5
+_OF_THE_PLAN = {Part.TIME, Part.DOSE, Part.OUTCOME_RANK}
+
+
+def links_of(case: Case) -> tuple[Link, ...]:
+    return case.check.links if case.check else ()
+
+
+def link_signals(case: Case) -> np.ndarray:
+    """How likely the most doubtful figure is to be wrong, and the least supported written one to be right."""
+    links = links_of(case)
+    written = [link.right for link in links if not link.figure.is_implied]
+    return np.array([max((link.wrong for link in links), default=0), min(written, default=0)])
+
+
+def link_confidence(case: Case) -> float:
+    """For a clause that the arithmetic has decided."""
+    links = links_of(case)
+    return min(link.right for link in links) if case.calculated_verdict else max(link.wrong for link in links)
+
+
+def member_votes(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
+    weights = config.verdict_weights
+    return soft_vote({name: over_all_labels(clause.opinions[name].labels) for name in weights}, weights)
+
+
+def clause_verdict(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
+    """In the order of `LABELS`."""
+    case, calibration = clause.case, config.calibration_for(clause.case.domain)
+    if case.calculated_verdict is not None:
+        return calibration.calculated(case.calculated_verdict, link_confidence(case))
+    verdict = calibration.verdicts(member_votes(config, clause), link_signals(case))
+    if missing_results(case) and verdict[NEUTRAL] > 0:
+        verdict[NEUTRAL] += verdict[FALSE]
+        verdict[FALSE] = 0
+    return verdict
+
+
+def missing_results(case: Case) -> LineKey | None:
+    """Where a clause reports a result and the record has none, the line that says so. Nothing can contradict it."""
+    lines = [trial.tables.no_results_line for trial in case.query.trials.values()]
+    if (
+        None in lines
+        or not case.lines
+        or any(link.wrong > LIKELY and link.figure.part in _OF_THE_PLAN for link in links_of(case))
+    ):
+        return None
+    nearest = case.lines[int(np.argmax(case.evidence_scores or case.word_scores))].section
+    parts = {link.figure.part for link in links_of(case) if link.wrong < LIKELY}
+    is_about_the_plan = Part.OUTCOME_RANK in parts and parts <= _OF_THE_PLAN
+    is_a_result = (nearest == RESULTS and not is_about_the_plan) or (
+        bool(parts - _OF_THE_PLAN) and nearest != ELIGIBILITY
+    )
+    return LineKey("primary", RESULTS, lines[0] or 0) if is_a_result else None

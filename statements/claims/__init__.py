@@ -1,0 +1,1 @@
+"""Splits a statement into clauses, and finds the figures in them."""

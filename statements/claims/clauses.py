@@ -1,0 +1,117 @@
+"""Splits a statement into clauses that can each be judged alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from mgnet_ctr.statements.claims.figure import Figure, Part
+from mgnet_ctr.statements.claims.figure_parts import read_figures
+from mgnet_ctr.statements.claims.typography import plain, without_references
+from mgnet_ctr.statements.claims.verbal_figures import verbal_figures
+from mgnet_ctr.trials.search.wording import placed_concepts
+
+SHORTEST_CLAUSE = 5
+"""In words. A shorter piece after "and" leans on what came before."""
+
+SENTENCE_BREAK = re.compile(r"(?<!\bal)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])(?<!\b[Nn]o)[.?!] +(?=[A-Z\d])")
+_JOINT = re.compile(r"; (?:(?:and|but|however,) )?|,? (?:whereas|but|although) |, (?:and|while) ")
+_VERB = re.compile(r"\b(?:was|were|is|are|had|has|have|did|could|occurred|fell|rose|died)\b")
+_PAST_TENSE = re.compile(r"\b[a-z]{3,}ed\b")
+_NOT_A_SUBJECT = re.compile(rf"(?:not|who|which|that|with|without|[a-z]+(?:ed|ing))\b|{_VERB.pattern}")
+_BRACKET = re.compile(r"[(\[]|[)\]]")
+
+
+class Word(NamedTuple):
+    key: str
+    """Its stem, or that of the concept which it names."""
+    start: int
+    end: int
+    figure: Figure | None
+    """The figure that it is a part of."""
+
+
+@dataclass(frozen=True)
+class Clause:
+    start: int
+    end: int
+    figures: tuple[Figure, ...]
+    words: tuple[Word, ...]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    original: str
+    text: str
+    """In plain typography, with its references blanked. Positions are the same as in `original`."""
+    clauses: tuple[Clause, ...]
+
+
+def split_claims(statement: str, is_one_clause: bool = False) -> Sentence:
+    text = without_references(plain(statement))
+    numbers = read_figures(text)
+    spans = [(0, len(text))] if is_one_clause else list(_clause_spans(statement, text))
+    clauses = [_clause(text, *_trimmed(text, *span), numbers) for span in spans]
+    return Sentence(statement, text, tuple(clause for clause in clauses if clause.words or clause.figures))
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip(" ,;."))
+    return start, start + len(piece.strip(" ,;."))
+
+
+def _clause(text: str, start: int, end: int, numbers: list[Figure]) -> Clause:
+    figures = [figure for figure in numbers if start <= figure.start < end]
+    for figure in verbal_figures(text, start, end):
+        if not any(other.start < figure.end and figure.start < other.end for other in figures):
+            figures.append(replace(figure, run=-1 - figure.start))
+    figures.sort(key=lambda figure: figure.start)
+    words = [
+        Word(key, left, right, next((each for each in figures if each.start <= left < each.end), None))
+        for key, left, right in placed_concepts(text, start, end)
+    ]
+    # "A 70-year-old" speaks of age without the word.
+    ages = (each for each in figures if each.part is Part.AMOUNT and re.match(r"[ -]old", text[each.end :]))
+    words += [Word("age", each.end, each.end, None) for each in ages]
+    return Clause(start, end, tuple(figures), tuple(sorted(words, key=lambda word: word.start)))
+
+
+def _clause_spans(statement: str, text: str) -> Iterator[tuple[int, int]]:
+    outside = _outside_brackets(text)
+    breaks = [found.end() for found in SENTENCE_BREAK.finditer(statement) if outside[found.start()] == "."]
+    for start, end in pairwise([0, *breaks, len(text)]):
+        for joint in _JOINT.finditer(outside, start, end):
+            if _divides(outside[start : joint.start()], joint[0], outside[joint.end() : end].partition(";")[0]):
+                yield start, joint.start()
+                start = joint.end()
+        yield start, end
+
+
+def _divides(left: str, joint: str, right: str) -> bool:
+    """A joint divides only where both sides have a subject and a verb, and not the items of a list."""
+    if not (_has_verb(left) and _has_verb(right)):
+        return False
+    if joint.startswith(";"):
+        return True
+    if min(len(left.split()), len(right.split())) < SHORTEST_CLAUSE or _NOT_A_SUBJECT.match(right):
+        return False
+    is_in_a_list = not _has_verb(left.rpartition(",")[2])
+    return "and" not in joint or (bool(_VERB.search(" ".join(right.split()[:12]))) and not is_in_a_list)
+
+
+def _has_verb(text: str) -> bool:
+    return bool(_VERB.search(text) or _PAST_TENSE.search(text))
+
+
+def _outside_brackets(text: str) -> str:
+    """The text with everything in brackets blanked."""
+    characters, opened = list(text), []
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] in "([":
+            opened.append(bracket.start())
+        elif opened:
+            start = opened.pop()
+            characters[start : bracket.end()] = " " * (bracket.end() - start)
+    return "".join(characters)

@@ -1,0 +1,68 @@
+"""What the text around a statement explains: abbreviations, nicknames and the sentence before. It is never evidence."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mgnet_ctr.statements.claims.clauses import SENTENCE_BREAK
+from mgnet_ctr.trials.search.wording import concepts
+
+LONGEST_DEFINITION = 120
+"""In characters before its bracket."""
+SENTENCES_BEFORE = 3
+
+_ABBREVIATION = re.compile(r"[(\[]((?=[\w-]*[A-Z][\w-]*[A-Z\d]|\d\w*[A-Z])[\w-]{2,10})[)\];,]")
+_NICKNAME = re.compile(r"[(\[](?:the )?([\w-]+(?: [\w-]+)?) (?:group|arm)[)\];,]")
+_NAMES_PRIMARY_OUTCOME = re.compile(r"primary(?: [\w-]+){0,3} (?:outcome|end[ -]?point)[^.]{0,60}? (?:was|is) ([^.]+)")
+
+
+@dataclass(frozen=True)
+class Context:
+    abbreviations: dict[str, str]
+    """The long form of each, as written."""
+    nicknames: dict[str, frozenset[str]]
+    """For the word of "(device group)", the words that stood before it."""
+    primary_outcome: frozenset[str]
+    """The words with which the write-up defines it."""
+
+
+@lru_cache(maxsize=4)
+def read_context(text: str) -> Context:
+    nicknames = {
+        key: concepts(re.split(r"\b(?:or|and|to|versus|vs)\b|[,;)]", _text_before(text, found))[-1])
+        for found in _NICKNAME.finditer(text)
+        for key in concepts(found[1])
+    }
+    definition = _NAMES_PRIMARY_OUTCOME.search(text)
+    return Context(abbreviations([text]), nicknames, concepts(definition[1] if definition else ""))
+
+
+def sentences_before(statement: str, context: str) -> list[str]:
+    """Nearest first. "The former" and "the respective groups" refer to them."""
+    place = context.find(statement[:80])
+    return SENTENCE_BREAK.split(context[max(place - 2000, 0) : max(place, 0)].rstrip())[: -SENTENCES_BEFORE - 1 : -1]
+
+
+def abbreviations(texts: Iterable[str]) -> dict[str, str]:
+    """Finds definitions such as "triple-negative breast cancer (TNBC)"."""
+    defined: dict[str, str] = {}
+    for text in texts:
+        for found in _ABBREVIATION.finditer(text):
+            short = found[1].removesuffix("s")
+            letters, before = re.sub(r"\W", "", short.lower()), _text_before(text, found).rstrip()
+            starts = [word.start() for word in re.finditer(r"\w+", before)][: -len(letters) - 5 : -1]
+            if short not in defined and (
+                long := next((before[n:] for n in starts if _spells(letters, before[n:])), "")
+            ):
+                defined[short] = long
+    return defined
+
+
+def _text_before(text: str, found: re.Match[str]) -> str:
+    return text[max(found.start() - LONGEST_DEFINITION, 0) : found.start()]
+
+
+def _spells(letters: str, long: str) -> bool:
+    rest = iter(long.lower())
+    return long[0].lower() == letters[0] and all(letter in rest for letter in letters)

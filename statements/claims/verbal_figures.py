@@ -1,0 +1,37 @@
+"""The words that can be checked like numbers: a direction, significance, an outcome's rank, "none" and "most"."""
+
+import re
+from collections.abc import Iterator
+
+from mgnet_ctr.statements.claims.figure import Figure, Part
+from mgnet_ctr.statements.claims.units import PERCENT
+
+NEGATION = re.compile(r"\b(?:not?|neither|nor|never|without|failed to)\b|n't\b")
+_OUTCOME = r"(?=(?: [\w-]+){0,3} (?:outcome|end[ -]?point)s?\b|\))"
+_WORDS = {
+    (Part.COMPARISON, 1): r"more|higher|greater|larger|longer|commoner|older",
+    (Part.COMPARISON, -1): r"less|fewer|lower|smaller|shorter|rarer|younger",
+    (Part.COMPARISON, 0): r"same|equal(?:ly)?|identical",
+    (Part.CHANGE, 1): r"increas\w+|rose|risen?|gain\w*|raised|(?:prolong|extend|lengthen)ed",
+    (Part.CHANGE, -1): r"(?:decreas|reduc|declin|drop)\w*|fell|fall(?:en)?|lowered|shortened",
+    (Part.SIGNIFICANCE, 1): r"(?<!clinically )(?:statistically )?significan(?:t|tly|ce)",
+    (Part.SIGNIFICANCE, 0): r"(?:non-?|in)significant(?:ly)?",
+    (Part.OUTCOME_RANK, 1): rf"(?:co-?)?primary{_OUTCOME}",
+    (Part.OUTCOME_RANK, 2): rf"secondary{_OUTCOME}",
+    (Part.AMOUNT, 0): r"none|nobody|no one|no(?! \w+ (?:than|between)| (?:more|less|differ|signif|statis))",
+    (Part.SHARE, 50): r"(?<!the )most(?= of| \w+s\b)|majority",
+}
+_PATTERNS = {meaning: re.compile(rf"\b(?:{words})(?!\w)") for meaning, words in _WORDS.items()}
+
+
+def verbal_figures(text: str, start: int, end: int) -> Iterator[Figure]:
+    """Those of one clause. A negation before a direction or "significant" turns it round."""
+    for (part, value), pattern in _PATTERNS.items():
+        for found in pattern.finditer(text, start, end):
+            is_negated = part not in (Part.AMOUNT, Part.OUTCOME_RANK) and NEGATION.search(text, start, found.start())
+            if part is Part.SHARE:
+                yield Figure(
+                    *found.span(), part, value, unit=PERCENT, relation="<=" if is_negated else ">", is_implied=True
+                )
+            else:
+                yield Figure(*found.span(), part, value, relation="!=" if is_negated else "=", is_implied=True)

@@ -1,0 +1,100 @@
+"""Fits the arithmetic's link model, and writes it to arithmetic/linking/link_weights.py."""
+
+import argparse
+import json
+import random
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from tqdm.auto import tqdm
+
+from mgnet_ctr.arithmetic.linking import link_weights
+from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example
+from mgnet_ctr.training.arguments import RunArguments
+from mgnet_ctr.training.command import run_command
+from mgnet_ctr.training.examples.corpus import Corpus, load_corpus
+from mgnet_ctr.training.examples.lessons import pair_key
+from mgnet_ctr.training.generation.generate import generate_examples
+from mgnet_ctr.training.linking.link_targets import (
+    LinkTarget,
+    link_targets,
+    with_a_wrong_number,
+    with_marks,
+    with_swapped_arms,
+)
+from mgnet_ctr.training.linking.word_doubts import fit_word_doubts
+from mgnet_ctr.training.recipe_files import load_recipe
+
+GENERATED = {"records": 1500, "extracts": 1000}
+NETWORKS, UNITS, EPOCHS, FIGURES_IN_A_BATCH = 3, 24, 10, 256
+HEADER = '"""The fitted link model. Written by `python -m mgnet_ctr.training.fit_links`; do not edit."""\n'
+
+
+def link_examples(corpus: Corpus) -> list[Example]:
+    examples = corpus.train + corpus.written_train
+    for kind, count in GENERATED.items():
+        examples += generate_examples(corpus.trials(kind), min(count, corpus.limit or count), 0)
+    sound = {pair_key(example): example for example in examples if example.label == ENTAILMENT}
+    marked = [with_marks(example, sound.get(pair_key(example))) for example in examples]
+    chance = random.Random(0)
+    written = [each for each in marked if each.label != CONTRADICTION and each.query.context]
+    changed = [with_a_wrong_number(each, chance) for each in written * 2] + list(map(with_swapped_arms, written))
+    return marked + [each for each in changed if each]
+
+
+def _loss(network: nn.Module, batch: Sequence[LinkTarget]) -> Tensor:
+    """How unlikely it is that each figure is linked to one of the cells that its label allows."""
+    scores = network(torch.from_numpy(np.concatenate([target.features for target in batch])))[:, 0]
+    rows = [nn.functional.pad(own, (0, 1)) for own in scores.split([len(target.features) for target in batch])]
+    padded = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1e4)
+    allowed = nn.utils.rnn.pad_sequence([torch.from_numpy(target.allowed) for target in batch], batch_first=True)
+    surprise = padded.logsumexp(1) - padded.masked_fill(~allowed, -1e4).logsumexp(1)
+    return (surprise * torch.tensor([target.weight for target in batch])).mean()
+
+
+def fit_network(targets: list[LinkTarget], seed: int) -> list[np.ndarray]:
+    torch.manual_seed(seed)
+    network = nn.Sequential(nn.Linear(targets[0].features.shape[1], UNITS), nn.ReLU(), nn.Linear(UNITS, 1, bias=False))
+    starts = range(0, len(targets), FIGURES_IN_A_BATCH)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.02, total_steps=EPOCHS * len(starts))
+    for epoch in range(EPOCHS):
+        order = random.Random(f"{seed} {epoch}").sample(targets, len(targets))
+        for start in starts:
+            optimizer.zero_grad()
+            _loss(network, order[start : start + FIGURES_IN_A_BATCH]).backward()
+            optimizer.step()
+            schedule.step()
+    return [weight.detach().double().numpy() for weight in network.parameters()]
+
+
+def fitted_source(corpus: Corpus) -> str:
+    examples = link_examples(corpus)
+    doubts = fit_word_doubts(examples)
+    targets = [target for example in tqdm(examples, desc="Linking") for target in link_targets(example, doubts)]
+    hidden, bias, output = zip(*(fit_network(targets, seed) for seed in range(NETWORKS)), strict=True)
+    # The networks stand side by side as one, whose score is the mean of theirs.
+    weights = {
+        "hidden": np.concatenate(hidden).T,
+        "bias": np.concatenate(bias),
+        "output": np.hstack(output)[0] / NETWORKS,
+    }
+    fitted = {name: values.round(3).tolist() for name, values in weights.items()} | {"doubts": doubts}
+    return f'{HEADER}\nFITTED = """\n{textwrap.fill(json.dumps(fitted), 120, break_on_hyphens=False)}\n"""\n'
+
+
+def fit_links(command_line: Sequence[str]) -> None:
+    parser = argparse.ArgumentParser(prog="python -m mgnet_ctr.training.fit_links", description=__doc__)
+    parser.add_argument("--data", help="NLI4CT's folder. Left out, it is downloaded.")
+    parser.add_argument("--trials", help="A folder in which NCT ids are looked up first.")
+    args = parser.parse_args(command_line)
+    run = RunArguments(recipe="default", data=args.data, trials=args.trials)
+    Path(link_weights.__file__).write_text(fitted_source(load_corpus(run, load_recipe(run))), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    run_command(fit_links)
