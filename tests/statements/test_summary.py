@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mgnet_ctr.statements.summary import split_summary
+from mgnet_ctr.statements.summary import context_of, split_summary
 from mgnet_ctr.trials.errors import InputError
 
 FICTIONAL_SUMMARY = """\
@@ -66,6 +66,47 @@ def test_no_claim_is_dropped_or_cut(text, expected):
     assert split_summary(text) == expected
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Rash fell in the Smith et al. FICTION trial.",
+        "Smith et al. (2019), Lee et al. [4] and Kim et al. 2020 agree.",
+        "In the Smith et al.12 FICTION trial, rash fell.",
+        "It was Fictumab vs. Placebo, and 4% vs. 2%.",
+        "Rash fell (Fig. 2), as Fig. S2, Figs. 3 and 4 and Suppl. Table 1 show.",
+        "Site No. 3 closed in Sept. 2019, with approx. 30 patients.",
+        "See p.12 Table 2 or Fig.2 Panel A for doses of 2.5 Gy and 0.12 IU.",
+        "It was funded by F. Fictmann.",
+    ],
+)
+def test_an_abbreviation_does_not_end_a_sentence(sentence):
+    assert split_summary(f"Nobody died. {sentence} Nobody left.") == ["Nobody died.", sentence, "Nobody left."]
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+@pytest.mark.parametrize("second", ["Nobody died.", "hsCRP fell.", "30 patients left."])
+@pytest.mark.parametrize("mark", ["12", "4,5", "6–8", "[3]", " [3, 4]", "[3][4]", "(3)", "¹²"])
+def test_a_citation_mark_stays_with_its_sentence(mark, second, gap):
+    assert split_summary(f"It beat placebo.{mark}{gap}{second}") == [f"It beat placebo.{mark}", second]
+
+
+@pytest.mark.parametrize(
+    "first", ["The answer was no.", "Rash fell in arms of group A and B.", "They took vitamin D.", "It fell by 5%.6"]
+)
+def test_what_only_looks_like_an_abbreviation_or_a_decimal_ends_a_sentence(first):
+    assert split_summary(f"{first} Nobody died.") == [first, "Nobody died."]
+
+
+def test_a_wrapped_line_may_end_in_an_abbreviation():
+    assert split_summary("It is in the Smith et al.\nFICTION trial.") == ["It is in the Smith et al. FICTION trial."]
+
+
+def test_the_context_holds_each_statement_as_it_is_checked():
+    statements = split_summary(FICTIONAL_SUMMARY)
+    assert all(statement in context_of(statements) for statement in statements)
+    assert context_of(statements[:1]) == ""
+
+
 @pytest.mark.parametrize(("text", "limit"), [("word " * 20_001, "100,000"), ("word " * 2_001, "10,000")])
 def test_limits(text, limit):
     with pytest.raises(InputError, match=limit):
@@ -87,6 +128,8 @@ PIECES = [
     "ȸ",
     "> ",
     "e.g. ",
+    "et al. ",
+    "drug.12 ",
     "Dose ",
     "\x1b",
     "`",
