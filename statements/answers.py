@@ -10,15 +10,19 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import chain
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from mgnet_ctr.statements.fields import field_name, is_blank, squeezed
 from mgnet_ctr.statements.labelled import EVIDENCE_FIELDS
+from mgnet_ctr.statements.query import CONTRADICTION, NOT_ADDRESSED
 from mgnet_ctr.statements.rows import Row
 
 VERDICT_COLUMNS = ("label", "score", "needs_review", "rectified", "calculation", "evidence", "error")
+CLAIM_COLUMNS = ("wrong_figures", "record_says")
+"""Last, so that a program that counts columns finds the others where they always were."""
+_LONG_COLUMNS = ("calculation", "evidence", "error", "record_says")
 _RESULT_KEYS = set(map(squeezed, (*VERDICT_COLUMNS, "scores")))
 _MAX_CELL_CHARACTERS = 32_767  # Excel's limit.
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
@@ -47,7 +51,7 @@ def write_json_lines(answers: Iterable[Answer], path: Path) -> None:
             line = {"id": row.id}
             for key, value in row.columns.items():
                 # A gold label must not pass for a prediction, least of all in a row that has none.
-                clashes = squeezed(key) in _RESULT_KEYS or (key == "id" and str(value) != row.id)
+                clashes = squeezed(key) in _RESULT_KEYS or key == "claims" or (key == "id" and str(value) != row.id)
                 line[_free_name(f"input_{key}", row.columns) if clashes else key] = value
             file.write(_json(line | result) + "\n")
 
@@ -55,7 +59,7 @@ def write_json_lines(answers: Iterable[Answer], path: Path) -> None:
 def write_delimited(answers: Iterable[Answer], path: Path, separator: str) -> None:
     # Without the byte order mark, Excel reads "≥" as three other characters.
     with _open_text(path, "utf-8-sig") as file:
-        csv.writer(file, delimiter=separator).writerows(map(_defused, cells) for cells in _table(answers))
+        csv.writer(file, delimiter=separator).writerows(map(_defused, cells) for cells, _ in _table(answers))
 
 
 def write_workbook(answers: Iterable[Answer], path: Path) -> None:
@@ -67,20 +71,25 @@ def write_workbook(answers: Iterable[Answer], path: Path) -> None:
     sheet = workbook.create_sheet("Verdicts")
     sheet.freeze_panes = "A2"
 
-    def as_text(text: str) -> Any:
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text))
+    def as_cell(value: Any, answer: Answer | None = None) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", value)
+        is_marked = answer and value == answer.row.fields.get("statement") and _wrong_claims(answer.result)
+        cell = WriteOnlyCell(sheet, _marked(text, answer.result) if answer and is_marked else text)
         cell.data_type = "s"  # Left to itself, openpyxl takes text that begins with "=" for a formula.
         return cell
 
     rows = _table(answers)
-    header = next(rows)
+    header, _ = next(rows)
     for column, name in enumerate(header, 1):
-        is_long = field_name(name) == "statement" or name in ("calculation", "evidence", "error")
+        is_long = field_name(name) == "statement" or name in _LONG_COLUMNS
         sheet.column_dimensions[get_column_letter(column)].width = 60 if is_long else 16
     # When a write fails, openpyxl leaves its files open, and they print tracebacks later. Hence closing and BytesIO.
     with closing(sheet):
-        for cells in chain([header], rows):
-            sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in cells])
+        sheet.append([as_cell(name) for name in header])
+        for cells, answer in rows:
+            sheet.append([as_cell(cell, answer) for cell in cells])
     workbook.save(packed := io.BytesIO())
     path.write_bytes(packed.getbuffer())
 
@@ -115,22 +124,26 @@ def _submission_entry(answer: Answer) -> dict[str, Any]:
     return entry
 
 
-def _table(answers: Iterable[Answer]) -> Iterator[list[Any]]:
-    """The header, then the user's cells and ours for each row."""
+def _table(answers: Iterable[Answer]) -> Iterator[tuple[list[Any], Answer | None]]:
+    """The header, then the user's cells and ours for each row, with the answer that they show."""
     own: dict[str, None] = {}
     is_keyed = False
     for row, _ in answers:
         own.update(dict.fromkeys(row.columns))
         is_keyed = is_keyed or row.is_keyed
     taken = set(map(squeezed, own))
-    added = [*(["id"] if is_keyed else []), *VERDICT_COLUMNS]
-    yield [*own, *(_free_name(f"predicted_{name}", own) if squeezed(name) in taken else name for name in added)]
-    for row, result in answers:
-        ours = result | {"id": row.id, "evidence": _evidence_text(row, result)}
+    added = [*(["id"] if is_keyed else []), *VERDICT_COLUMNS, *CLAIM_COLUMNS]
+    yield [*own, *(_free_name(f"predicted_{name}", own) if squeezed(name) in taken else name for name in added)], None
+    for answer in answers:
+        row, result = answer
+        ours = result | {"id": row.id, "evidence": _evidence_text(row, result)} | _claim_cells(result)
         if result.get("score") is not None:
             ours["score"] = round(result["score"], 4)
         cells = [*(row.columns.get(name) for name in own), *(ours.get(name) for name in added)]
-        yield [json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell for cell in cells]
+        yield (
+            [json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell for cell in cells],
+            answer,
+        )
 
 
 def _free_name(name: str, taken: Iterable[str]) -> str:
@@ -147,7 +160,44 @@ def _evidence_text(row: Row, result: dict[str, Any]) -> str | None:
     for line in result.get("evidence", ()):
         place = [line["trial"] if has_two_trials else "", line["section"], line["context"]]
         lines.append(f"[{' > '.join(filter(None, place))}] {line['text'].strip()}")
-    text = "\n".join(lines)
+    return _cell_text(lines)
+
+
+def _wrong_claims(result: dict[str, Any]) -> list[dict[str, Any]]:
+    return [claim for claim in result.get("claims", ()) if claim["label"] == CONTRADICTION]
+
+
+def _claim_cells(result: dict[str, Any]) -> dict[str, str | None]:
+    """A line in each cell for each wrong claim. With none, the record may still say why it cannot answer."""
+    wrong = _wrong_claims(result)
+    reasons = (claim["record"] for claim in result.get("claims", ()) if claim["label"] == NOT_ADDRESSED)
+    records = [claim["record"] or "" for claim in wrong] or dict.fromkeys(filter(None, reasons))
+    return {
+        "wrong_figures": _cell_text(" ".join(claim["text"].split()) for claim in wrong),
+        "record_says": _cell_text(records),
+    }
+
+
+def _marked(statement: str, result: dict[str, Any]) -> Any:
+    """The statement as rich text, with what is wrong in it bold, red and underlined."""
+    from openpyxl.cell.rich_text import CellRichText, TextBlock
+    from openpyxl.cell.text import InlineFont
+
+    is_wrong = [False] * len(statement)
+    for claim in sorted(result["claims"], key=lambda claim: -len(claim["text"])):  # A figure wins over its clause.
+        is_wrong[claim["start"] : claim["end"]] = [claim["label"] == CONTRADICTION] * len(claim["text"])
+    font, runs = InlineFont(b=True, u="single", color="FFB42318"), []
+    # Each character takes its spaces along, since Excel would drop a run of nothing but spaces.
+    for wrong, run in groupby(
+        re.finditer(r"\s*\S\s*", statement), lambda found: is_wrong[found.end() - len(found[0].lstrip())]
+    ):
+        text = "".join(found[0] for found in run)
+        runs.append(TextBlock(font, text) if wrong else text)
+    return CellRichText(runs)
+
+
+def _cell_text(lines: Iterable[str]) -> str | None:
+    text = "\n".join(lines).rstrip()
     return text[: _MAX_CELL_CHARACTERS - 1] + "…" if len(text) > _MAX_CELL_CHARACTERS else text or None
 
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -143,9 +144,25 @@ def _json_record(entry: Any, place: str) -> Record:
 def _row(record: Record, number: int, path: Path) -> Row:
     problem = record.problem
     try:
-        fields = canonical_fields(record.columns)
+        fields = canonical_fields(_inputs(record.columns))
     except InputError as error:
         fields, problem = {}, str(error)
+    if "context" in fields:
+        fields["context"] = _as_text(fields["context"])
     own_ids = (value for key, value in record.columns.items() if squeezed(key) == "id" and not is_blank(value))
     row_id = record.key if record.key is not None else str(next(own_ids, number)).strip()
     return Row(row_id, fields, record.columns, path, record.place, problem, record.key is not None)
+
+
+def _inputs(columns: dict[str, Any]) -> dict[str, Any]:
+    """A user's "claims" is the statement, but in a file that `predict` wrote it is the statement's parts."""
+    if not (isinstance(columns.get("claims"), list) and "needs_review" in columns):
+        return columns
+    return {"claims" if key == "input_claims" else key: value for key, value in columns.items() if key != "claims"}
+
+
+def _as_text(cell: Any) -> Any:
+    """A spreadsheet makes a number or a date of whatever looks like one."""
+    if isinstance(cell, datetime) and cell.time() == time.min:
+        cell = cell.date()
+    return str(cell) if isinstance(cell, int | float | date | time | timedelta) and not is_blank(cell) else cell

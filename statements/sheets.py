@@ -129,7 +129,7 @@ def _column_names(header: Sequence[Any]) -> list[str]:
     for number, title in enumerate(header, 1):
         name = f"column {number}" if is_blank(title) else str(title)
         while name in names:
-            if field_name(name) in ("statement", "primary", "secondary", "section"):
+            if field_name(name) in ("statement", "primary", "secondary", "section", "context"):
                 raise InputError(f"The header has two columns named {name!r}. Rename the one that is not to be read.")
             name = f"{name} (column {number})"
         names[name] = None

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import TextBlock
 
 from mgnet_ctr.statements.answers import WRITERS, Answer
 from mgnet_ctr.statements.fields import canonical_fields
-from mgnet_ctr.statements.rows import Row
+from mgnet_ctr.statements.rows import Row, read_rows
 
 
 def line(trial, index):
@@ -25,6 +26,23 @@ RESULT = {
     "evidence": [line("primary", 5), line("primary", 2)],
 }
 COLUMNS = {"trial": "t", "statement": "s", "section": "Results"}
+STATEMENT = "=Nausea  hit 34 (17%)\x1b of 200."
+
+
+def claim(text, label, record=None):
+    start = STATEMENT.index(text)
+    return {"start": start, "end": start + len(text), "text": text, "label": label, "record": record}
+
+
+WRONG = RESULT | {
+    "label": "Contradiction",
+    "claims": [
+        claim(STATEMENT[:-1], "NotAddressed"),
+        claim("34", "Contradiction", "=Nausea: 30/200"),
+        claim("(17%)", "Contradiction", "Nausea: 15%"),
+        claim("200", "Entailment", "Placebo: 200"),
+    ],
+}
 
 
 def written(tmp_path, ending, *pairs):
@@ -92,3 +110,34 @@ def test_a_workbook_keeps_types_and_holds_no_formula(tmp_path):
     path = written(tmp_path, ".xlsx", (own, RESULT))
     assert {name: table(path)[0][name] for name in own} == own | {"odd": "a\ufffdb", "list": "[1]"}
     assert "f" not in {cell.data_type for row in openpyxl.load_workbook(path).active for cell in row}
+
+
+@pytest.mark.parametrize("ending", [".csv", ".tsv", ".xlsx"])
+def test_wrong_figures_and_the_record_follow_the_released_columns(tmp_path, ending):
+    silent = RESULT | {
+        "label": "NotAddressed",
+        "claims": [claim(n, "NotAddressed", "No results.") for n in ("34", "200")],
+    }
+    columns = COLUMNS | {"statement": STATEMENT}
+    wrong, unanswered, older = table(written(tmp_path, ending, (columns, WRONG), (columns, silent), (columns, RESULT)))
+    released = ["label", "score", "needs_review", "rectified", "calculation", "evidence", "error"]
+    assert list(wrong) == [*COLUMNS, *released, "wrong_figures", "record_says"]
+    assert wrong["wrong_figures"] == "34\n(17%)"
+    assert wrong["record_says"] == "'" * (ending != ".xlsx") + "=Nausea: 30/200\nNausea: 15%"
+    assert (unanswered["wrong_figures"] or None, unanswered["record_says"]) == (None, "No results.")
+    assert not older["wrong_figures"] and not older["record_says"]
+
+
+def test_a_workbook_marks_the_wrong_figures_in_the_statement(tmp_path):
+    path = written(tmp_path, ".xlsx", (COLUMNS | {"statement": STATEMENT}, WRONG))
+    sheet = openpyxl.load_workbook(path, rich_text=True).active
+    assert [run.text for run in sheet["B2"].value if isinstance(run, TextBlock)] == ["34 (17%)"]
+    assert "f" not in {cell.data_type for row in sheet for cell in row}
+    assert next(read_rows(path)).fields["statement"] == STATEMENT.replace("\x1b", "\ufffd")
+
+
+@pytest.mark.parametrize("name", ["statement", "claims", "hypothesis"])
+def test_json_lines_carry_the_claims_and_can_be_read_again(tmp_path, name):
+    path = written(tmp_path, ".jsonl", ({"trial": "t", name: STATEMENT}, WRONG))
+    assert json.loads(path.read_text())["claims"] == WRONG["claims"]
+    assert next(read_rows(path)).fields["statement"] == STATEMENT

@@ -3,6 +3,7 @@ import io
 import json
 import zipfile
 from contextlib import suppress
+from datetime import datetime
 
 import openpyxl
 import pytest
@@ -168,3 +169,18 @@ def test_any_cell_survives(tmp_path_factory, cells):
 def test_any_bytes_give_rows_or_an_input_error(tmp_path_factory, ending, start, rest):
     with suppress(InputError):
         assert rows_of(tmp_path_factory.getbasetemp() / f"bytes{ending}", start + rest)
+
+
+def test_a_number_or_date_under_context_is_text(tmp_path, library):
+    cells = {2019: "2019", 0.5: "0.5", datetime(2020, 1, 2): "2020-01-02", "A write-up.": "A write-up.", None: ""}
+    workbook = openpyxl.Workbook()
+    for row in [["trial", "statement", "Context"], *(["NCT99999901", "Nobody died.", cell] for cell in cells)]:
+        workbook.active.append(row)
+    workbook.save(path := tmp_path / "claims.xlsx")
+    assert [(row.columns["Context"], row.query(library).context) for row in read_rows(path)] == list(cells.items())
+
+
+def test_two_context_columns_are_refused(tmp_path):
+    (path := tmp_path / "claims.csv").write_text("trial,statement,context,context\nt,s,a,b")
+    with pytest.raises(InputError, match="two columns named 'context'"):
+        list(read_rows(path))
