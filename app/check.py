@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mgnet_ctr.registration import load_pipeline
 from mgnet_ctr.statements.fields import read_query
-from mgnet_ctr.statements.summary import MAX_SUMMARY_CHARACTERS, split_summary
+from mgnet_ctr.statements.summary import MAX_SUMMARY_CHARACTERS, context_of, split_summary
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.text_decoding import decoded
 from mgnet_ctr_app.findings import finding
@@ -22,10 +22,13 @@ MAX_SUMMARY_BYTES = 4 * MAX_SUMMARY_CHARACTERS
 
 
 def run(arguments: argparse.Namespace) -> int:
-    statements = [*arguments.statements, *(_summary_statements(arguments.text) if arguments.text else ())]
+    sentences = _summary_statements(arguments.text) if arguments.text else []
+    context = context_of(sentences)
+    rows = [{"statement": statement} for statement in arguments.statements]
+    rows += [{"statement": sentence, "context": context} for sentence in sentences]
     library = CommandLibrary(arguments.trials, arguments.refresh)
     premise = {"primary": arguments.trial, "secondary": arguments.secondary, "section": arguments.section}
-    queries = [read_query({"statement": statement, **premise}, library) for statement in statements]
+    queries = [read_query(row | premise, library) for row in rows]
 
     check = load_pipeline(arguments.model)
     results = check(queries, rectify=arguments.rectify, binary=arguments.binary)
@@ -36,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
             write_report(findings, draft, check.model.version, arguments.rectify)
         say(f"Wrote {arguments.html}")
     if arguments.json:
-        print(json.dumps([{"statement": q.statement, **r} for q, r in zip(queries, results, strict=True)], indent=2))
+        # As typed, since that is the text in which the claims give their places.
+        typed = [{"statement": row["statement"], **result} for row, result in zip(rows, results, strict=True)]
+        print(json.dumps(typed, indent=2))
     else:
         print_findings(queries, results)
     return 0

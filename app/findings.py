@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from mgnet_ctr.statements.query import Query
+from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, Query
 from mgnet_ctr.trials.trial import Line, Section, Trial
+from mgnet_ctr_app.marking import confirmed_notes, pieces, reasons_for_silence, unaddressed_parts, wrong_notes
 
 Finding = dict[str, Any]
 
+PARTLY = "Partly"
+"""Shown in place of NotAddressed, where the record confirms some claim."""
 VERDICT_WORDS = {
-    "Entailment": "Entailment",
-    "Contradiction": "Contradiction",
-    "NotAddressed": "Not addressed",
+    ENTAILMENT: "Entailment",
+    CONTRADICTION: "Contradiction",
+    PARTLY: "Partly confirmed",
+    NOT_ADDRESSED: "Not addressed",
     None: "Evidence only",
 }
 
@@ -27,7 +31,7 @@ def finding(name: str, statement: object, query: Query | None, result: dict[str,
     shown: Finding = {"id": name, "statement": str(statement or ""), "error": result.get("error"), "trials": []}
     if query is None or shown["error"]:
         return shown
-    shown |= {key: result[key] for key in ("label", "score", "needs_review", "rectified", "calculation")}
+    shown |= verdict_shown(query, result)
     shown["trials"] = [describe(trial) for trial in query.trials.values()]
 
     chosen: dict[tuple[Any, str], list[int]] = {}  # In the order of each section's best line.
@@ -39,6 +43,23 @@ def finding(name: str, statement: object, query: Query | None, result: dict[str,
         for passage in _passages(query.trials[role].sections[name], indexes)
     ]
     return shown
+
+
+def verdict_shown(query: Query, result: dict[str, Any]) -> Finding:
+    """The part of a finding that is about the statement, without the record's passages."""
+    statement, claims = query.typed or query.statement, result.get("claims", [])
+    wrong, confirmed = wrong_notes(statement, claims), confirmed_notes(statement, claims)
+    # A wrong figure's note already gives the values that the calculation compared.
+    is_told = any(c["label"] == CONTRADICTION and c["judged_by"] == "arithmetic" and c["record"] for c in claims)
+    return {key: result[key] for key in ("score", "needs_review", "rectified")} | {
+        "verdict": PARTLY if result["label"] == NOT_ADDRESSED and confirmed else result["label"],
+        "calculation": None if is_told else result["calculation"],
+        "pieces": pieces(statement, claims),
+        "wrong": wrong,
+        "confirmed": confirmed,
+        "unaddressed": unaddressed_parts(statement, claims),
+        "reasons": reasons_for_silence(claims),
+    }
 
 
 def describe(trial: Trial) -> dict[str, Any]:

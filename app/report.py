@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from mgnet_ctr.statements.query import CONTRADICTION
 from mgnet_ctr_app.findings import VERDICT_WORDS, Finding, percent
 from mgnet_ctr_app.printable import printable
 
@@ -44,22 +45,27 @@ def _templates() -> Environment:
 
 
 def _part(finding: Finding) -> str:
-    return "failed" if finding["error"] else "review" if finding["needs_review"] else "settled"
+    if finding["error"]:
+        return "failed"
+    return "wrong" if finding["verdict"] == CONTRADICTION else "review" if finding["needs_review"] else "settled"
 
 
 def _content(findings: Iterable[Finding], version: str, rectify: str | None) -> dict[str, Any]:
     parts: Counter[str] = Counter()
-    labels: Counter[str | None] = Counter()
+    verdicts: Counter[str | None] = Counter()
+    to_review = 0
     trials = {}
     for finding in findings:
         parts[_part(finding)] += 1
         if not finding["error"]:
-            labels[finding["label"]] += 1
+            verdicts[finding["verdict"]] += 1
+            to_review += finding["needs_review"]
         trials.update({tuple(trial.values()): trial for trial in finding["trials"]})
     return {
         "findings_in": lambda part: (finding for finding in findings if _part(finding) == part),
         "parts": parts,
-        "labels": labels,
+        "verdicts": verdicts,
+        "to_review": to_review,
         "words": VERDICT_WORDS,
         "trials": list(trials.values()),
         "version": version,

@@ -30,6 +30,8 @@ from mgnet_ctr_app.sources import CommandLibrary
 
 SOME_ROWS_FAILED = 1
 SHOWN_ERRORS = 5
+RESULT_FORM = 2
+"""Raised when results gain a key, so that a journal without it is not resumed. Form 2 has `claims`."""
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -58,7 +60,7 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
 
     journal = Journal(out, _job_name(arguments.file, check, options), state.process_index, database)
     if state.is_main_process and (jobs := journal.jobs()):
-        other = f"Starting anew: {journal.folder} is from another input, model or options."
+        other = f"Starting anew: {journal.folder} is from another input, model, release or options."
         say(f"Resuming from {journal.folder}" if journal.job in jobs else other)
 
     size = job.share(state.process_index, state.num_processes)
@@ -103,10 +105,13 @@ def _refuse_bad_output(job: Job, out: Path, trials: Path | None, model: str | No
 
 
 def _job_name(path: Path, check: CtrEntailmentPipeline, options: Options) -> str:
-    """Changes with whatever would change a result before rectification, except the trials."""
+    """Changes with whatever would change a result before rectification, except the trials.
+
+    The file's content covers each row's statement, section and context.
+    """
     with path.open("rb") as file:
         content = hashlib.file_digest(file, "sha256").hexdigest()
-    parts = (content, options.binary, check.model.version, version("mgnet-ctr"))
+    parts = (content, options.binary, check.model.version, version("mgnet-ctr"), RESULT_FORM)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 

@@ -12,7 +12,7 @@ from mgnet_ctr.statements.answers import WRITERS, Answer
 from mgnet_ctr.statements.fields import read_query
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.statements.rows import Row
-from mgnet_ctr.statements.summary import MAX_SUMMARY_CHARACTERS, split_summary
+from mgnet_ctr.statements.summary import MAX_SUMMARY_CHARACTERS, context_of, split_summary
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.nct_ids import nct_id
@@ -68,7 +68,8 @@ class Desk:
         if primary is None:
             raise InputError("Type the trial's NCT id, or upload its record.")
         statements = _statements(text, is_summary)
-        premise = {"primary": primary, "secondary": secondary, "section": section}
+        context = context_of(statements) if is_summary else ""  # Separate statements do not explain each other.
+        premise = {"primary": primary, "secondary": secondary, "section": section, "context": context}
         queries: dict[int, Query] = {}
         results: dict[int, dict[str, Any]] = {}
         for number, statement in enumerate(statements, 1):

@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
+from mgnet_ctr import CtrEntailmentPipeline
 from mgnet_ctr_app.main import main
 
 
@@ -36,6 +37,20 @@ def run(capsys, monkeypatch, tmp_path):
         return Done(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def queries(monkeypatch):
+    """Those that reach the model."""
+    seen = []
+    forward = CtrEntailmentPipeline._forward
+
+    def watched(self, queries, options):
+        seen.extend(queries)
+        return forward(self, queries, options)
+
+    monkeypatch.setattr(CtrEntailmentPipeline, "_forward", watched)
+    return seen
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 from mgnet_ctr import EXAMPLE_TRIAL
 
 TRUE = "More patients had nausea on Fictumab than on placebo."
-FALSE = "More than 20 patients in the placebo arm had pneumonia."
+FALSE = "34 of 200 patients in the placebo arm had nausea."
 MARKUP = '=1+1 <img src="x" onerror="document.title=1"> ${1+1} {{7*7}} was seen.'
 WATCHED_COMMAND = """
 import sys
@@ -136,7 +136,10 @@ def test_a_visitor_names_a_trial_then_uploads_one(server, page):
     statements.fill(f"## Safety\n{TRUE} {FALSE}")
     page.get_by_label("A summary").check()
     button.click()
-    expect(page.locator("#results h3")).to_have_text([TRUE, FALSE])
+    expect(page.locator("#results h3")).to_have_text([FALSE, TRUE])
+    wrong = page.locator("#results h3 .Contradiction")
+    expect(wrong).to_have_text(["34"])
+    expect(wrong).to_have_css("text-decoration-style", "wavy")
 
 
 def test_the_servers_own_files_are_not_read(server, server_folder):

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from mgnet_ctr import EXAMPLE_TRIAL
 
 TRUE = "More patients had nausea on Fictumab than on placebo."
-FALSE = "More than 20 patients in the placebo arm had pneumonia."
+FALSE = "34 of 200 patients in the placebo arm had nausea."
 
 
 def test_verdicts_come_with_their_work_and_evidence(check):
@@ -18,6 +19,7 @@ def test_verdicts_come_with_their_work_and_evidence(check):
     assert first.startswith(f"1. {TRUE}\n   Entailment ")
     assert "62/200" in first and "\n   Adverse Events" in first
     assert second.startswith(f"2. {FALSE}\n   Contradiction ")
+    assert second.endswith('\n   ✗ "34": the record says Nausea, Placebo: 30/200 (15.0%)')
     assert tally.startswith("1 entailment, 1 contradiction;")
 
 
@@ -37,7 +39,19 @@ def test_a_summary_is_checked_sentence_by_sentence(check, monkeypatch, source):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
     results = json.loads(check("example", "--text", source, "--json", "--html", "report.html").out)
     assert [(each["statement"], each["label"]) for each in results] == [(TRUE, "Entailment"), (FALSE, "Contradiction")]
-    assert FALSE in Path("report.html").read_text()
+    assert FALSE in re.sub("<[^>]+>", "", Path("report.html").read_text())
+
+
+def test_only_a_summarys_sentences_have_it_as_their_context(check, queries):
+    Path("summary.md").write_text(f"# Safety\n\n**{TRUE}**\n\n- {FALSE}\n")
+    assert check("example", "Nobody died.", "Nobody left.", "--text", "summary.md").status == 0
+    assert [query.context for query in queries] == ["", "", f"{TRUE} {FALSE}", f"{TRUE} {FALSE}"]
+
+
+def test_json_gives_the_statement_in_which_the_claims_have_their_places(check):
+    (result,) = json.loads(check("example", f"  In  all,\n{FALSE}", "--json").out)
+    assert result["claims"]
+    assert all(result["statement"][claim["start"] : claim["end"]] == claim["text"] for claim in result["claims"])
 
 
 def test_two_trials_are_both_named(check, fictional_benchmark):

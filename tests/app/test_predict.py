@@ -1,6 +1,7 @@
 import csv
 import errno
 import gc
+import hashlib
 import json
 import re
 import resource
@@ -9,11 +10,12 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
-from mgnet_ctr import EXAMPLE_TRIAL, CtrEntailmentPipeline, load_pipeline
+from mgnet_ctr import EXAMPLE_TRIAL, CtrEntailmentPipeline, load_pipeline, load_trial
 from mgnet_ctr.statements.answers import WRITERS
 from mgnet_ctr.statements.rows import read_rows
 from mgnet_ctr_app.batch import worker
@@ -135,22 +137,48 @@ def test_all_spellings_of_a_trial_are_one_premise(tmp_path, monkeypatch):
         assert sorted([number for number, _ in rows] for rows in job.premises()) == [[0, 3], [1, 4], [2], [5, 6]]
 
 
-@pytest.mark.parametrize("change", ["statement", "trial", "option"])
+@pytest.mark.parametrize("change", ["statement", "context", "trial", "option"])
 def test_saved_work_is_not_used_after_a_change(predict, monkeypatch, fictional_benchmark, asked, change):
     def interrupt(answers, path):
         raise KeyboardInterrupt
 
     shutil.copy(fictional_benchmark / "CT json" / "NCT99990001.json", "trial.json")
-    write_claims([["trial", "statement"], ["trial.json", TRUE]])
+    write_claims([["trial", "statement", "context"], ["trial.json", TRUE, "One write-up."]])
     with monkeypatch.context() as patch:
         patch.setitem(WRITERS, ".csv", interrupt)
         assert predict("claims.csv", "--out", "out.csv").status == 130
     if change == "statement":
-        write_claims([["trial", "statement"], ["trial.json", "Nobody died."]])
+        write_claims([["trial", "statement", "context"], ["trial.json", "Nobody died.", "One write-up."]])
+    if change == "context":
+        write_claims([["trial", "statement", "context"], ["trial.json", TRUE, "Another write-up."]])
     if change == "trial":
         Path("trial.json").write_text(Path("trial.json").read_text().replace("Nausea", "Gout"))
     assert predict("claims.csv", "--out", "out.csv", *["--binary"] * (change == "option")).status == 0
     assert len(asked) == 2
+
+
+def test_each_row_takes_its_own_context_to_the_model(predict, queries):
+    contexts = ["One write-up.", "Another.", 2019, None]
+    rows = [{"trial": "example", "statement": TRUE, "Context": context} for context in contexts]
+    Path("claims.json").write_text(json.dumps(rows))
+    assert predict("claims.json", "--out", "out.jsonl").status == 0
+    assert [query.context for query in queries] == ["One write-up.", "Another.", "2019", ""]
+    assert [(each["Context"], bool(each["claims"])) for each in results_in("out.jsonl")] == [
+        (c, True) for c in contexts
+    ]
+
+
+def test_a_journal_from_before_claims_is_not_resumed(predict, tiny_checkpoint):
+    write_claims([["trial", "statement"], ["example", TRUE]])
+    content = hashlib.sha256(Path("claims.csv").read_bytes()).hexdigest()
+    parts = (content, False, load_pipeline(tiny_checkpoint).model.version, version("mgnet-ctr"))
+    job = hashlib.sha256(repr(parts).encode()).hexdigest()[:16]  # As release 0.1.0 named it.
+    saved = {f"0 {worker._fingerprint(load_trial(EXAMPLE_TRIAL))}": {"label": "Stale", "evidence": []}}
+    Path("out.jsonl.journal").mkdir()
+    Path(f"out.jsonl.journal/{job}.0.results").write_text(json.dumps(saved))
+    assert "Starting anew" in predict("claims.csv", "--out", "out.jsonl", "--rectify", "none").err
+    (result,) = results_in("out.jsonl")
+    assert result["label"] == "Entailment" and result["claims"]
 
 
 def test_a_killed_run_goes_on_without_losing_or_repeating_a_row(
@@ -175,7 +203,9 @@ def test_a_killed_run_goes_on_without_losing_or_repeating_a_row(
     assert 0 < len(asked) == len(set(asked)) < len(rows)
     results = results_in("out.jsonl")
     assert [each["statement"] for each in results] == statements
-    assert all(re.search(rf"\b{n}\b", each["calculation"]) for n, each in enumerate(results) if n > 50)
+    assert all(
+        any(re.search(rf"\b{n}$", part["text"]) for part in each["claims"]) for n, each in enumerate(results) if n > 1
+    )
     assert not Path("out.jsonl.journal").exists()
 
 
