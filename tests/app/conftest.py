@@ -1,3 +1,5 @@
+import re
+import shutil
 import sys
 from typing import NamedTuple
 
@@ -16,6 +18,15 @@ class Done(NamedTuple):
 @pytest.fixture(autouse=True)
 def no_proxy_for_loopback(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tiny_checkpoint, tmp_path_factory):
+    """With a set threshold for review. One fitted to arbitrary verdicts may flag everything, and reorder the report."""
+    folder = shutil.copytree(tiny_checkpoint, tmp_path_factory.mktemp("app") / "checkpoint")
+    config = folder / "config.json"
+    config.write_text(re.sub(r'"review_below": [\d.]+', '"review_below": 0.9', config.read_text()))
+    return folder
 
 
 @pytest.fixture(scope="session")
