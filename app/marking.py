@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from mgnet_ctr.pipelines.claim_results import SWAPPED_ARMS
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED
 
 Claim = dict[str, Any]
@@ -12,7 +13,6 @@ Note = dict[str, Any]
 """`parts` names one or more claims, and `record` is what the record says of them all."""
 
 QUOTED_WORDS = 9
-_OTHER_ARM = "Its figures are posted for another arm"
 """The pipeline's remark on a swapped arm, which stands where the record's words would."""
 
 
@@ -80,7 +80,7 @@ def _by_record(statement: str, claims: Iterable[Claim]) -> list[Note]:
 
 
 def _says(record: str | None) -> str:
-    if record == _OTHER_ARM:
+    if record == SWAPPED_ARMS:
         return "the record posts these figures for another arm"
     return f"the record says {record}" if record else "the record does not bear this out"
 

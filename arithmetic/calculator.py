@@ -6,7 +6,7 @@ from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.checks.facts import facts_for
 from mgnet_ctr.arithmetic.checks.steps import lines_of, worked_steps
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
-from mgnet_ctr.arithmetic.linking.cells import Origin
+from mgnet_ctr.arithmetic.linking.cells import Origin, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
 from mgnet_ctr.arithmetic.linking.link_features import doubt, has_other_statistic
 from mgnet_ctr.arithmetic.linking.link_model import Link, fitted_model
@@ -76,17 +76,22 @@ def _swapped_arms(links: list[Link], candidates: Candidates) -> tuple[tuple[int,
 
 
 def _accounts_for_every_word(links: list[Link], view: ClauseView) -> bool:
-    rows = [link.best.row for link in links if link.best and max(link.right, link.wrong) > 0.5]
-    left_over = view.unexplained(rows)
-    # However common, a word matters if it names a row of this record ("women"), or is a negation that no link used.
-    names_a_row = any(frozenset({word.key}) in view.index.labels for word in left_over)
-    is_negated = any(NEGATION.match(view.sentence.text, word.start) for word in left_over)
-    uses_negation = any(
-        link.figure.relation == "!=" or (link.best and link.best.cell.origin is Origin.COMPLEMENT) for link in links
-    )
-    if names_a_row or is_negated != uses_negation or any(has_other_statistic(view, row) for row in rows):
+    """Both ways: the clause says all that the rows' labels say, and nothing that matters beyond the rows."""
+    linked = [link.best for link in links if link.best and max(link.right, link.wrong) > 0.5]
+    rows = [each.row for each in linked]
+    if any(
+        has_other_statistic(view, row) or not (row.label <= view.words or row.kind is RowKind.ANALYSIS) for row in rows
+    ):
         return False
-    return doubt([word for word in left_over if word.key != "not"], fitted_model().doubts) == 0
+    left_over = view.unexplained(rows)
+    negations = [word for word in left_over if NEGATION.match(view.sentence.text, word.start)]
+    if len(negations) != any(each.figure.relation == "!=" or each.cell.origin is Origin.COMPLEMENT for each in linked):
+        return False
+    others = [word for word in left_over if word not in negations]
+    # However common a word is, it matters where it names another row of this record, as "women" may.
+    return doubt(others, fitted_model().doubts) == 0 and not any(
+        frozenset({word.key}) in view.index.labels for word in others
+    )
 
 
 def _is_in_a_table(link: Link) -> bool:
@@ -94,15 +99,9 @@ def _is_in_a_table(link: Link) -> bool:
     return link.best is not None and link.best.cell.origin is not Origin.TEXT
 
 
-def _is_loosely_rounded(link: Link) -> bool:
-    """One digit fits too much: "included 1" is not about a ratio of 0.97."""
-    figure = link.figure
-    return figure.is_exact and abs(figure.value) < 10 * figure.step and bool(link.best and link.best.agreement.distance)
-
-
 def _is_surely_right(links: list[Link], view: ClauseView) -> bool:
     has_result = any(link.figure.part not in (Part.TIME, Part.DOSE, Part.OUTCOME_RANK) for link in links)
-    are_right = all(link.right >= SURE and _is_in_a_table(link) and not _is_loosely_rounded(link) for link in links)
+    are_right = all(link.right >= SURE and _is_in_a_table(link) for link in links)
     return has_result and are_right and _accounts_for_every_word(links, view)
 
 

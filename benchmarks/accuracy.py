@@ -4,10 +4,10 @@ import argparse
 import copy
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from answers import Answer, Measure, accuracy, calibration_error, evidence_f1, f1, interval, print_table
+from answers import Answer, Measure, Select, accuracy, calibration_error, evidence_f1, f1, interval, print_table, share
 from asking import Asker, registry_statements
 from reliability_plot import plot_reliability
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -22,17 +22,11 @@ from mgnet_ctr.statements.query import ENTAILMENT, NOT_ADDRESSED, Example
 from mgnet_ctr.training.examples.written_statements import FOR_TRAINING, written_examples
 from mgnet_ctr.trials.trial import SECTIONS
 
-Select = Callable[[Answer], bool]
-
 
 def changed(model: EnsembleModel, **settings: object) -> EnsembleModel:
     config = copy.deepcopy(model.config)
     config.update(settings)
     return EnsembleModel(config, model.weights, model.sources)
-
-
-def share(select: Select, among: Select = lambda _: True) -> Measure:
-    return lambda answers: sum(map(select, filter(among, answers))) / max(1, sum(map(among, answers)))
 
 
 def is_right(answer: Answer) -> bool:

@@ -19,6 +19,11 @@ class Answer(NamedTuple):
 
 
 Measure = Callable[[Sequence[Answer]], float]
+Select = Callable[[Answer], bool]
+
+
+def share(select: Select, among: Select = lambda _: True) -> Measure:
+    return lambda answers: sum(map(select, filter(among, answers))) / max(1, sum(map(among, answers)))
 
 
 def labels(answers: Sequence[Answer]) -> tuple[list[str], list[str]]:

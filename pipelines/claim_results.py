@@ -16,6 +16,7 @@ from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED,
 
 SUSPECT = 0.15
 """Where the verdict member finds a clause false, a figure that is this likely to be wrong shares the blame."""
+SWAPPED_ARMS = "Its figures are posted for another arm"
 WORDS_OF_A_LINE = 24
 LINES_OF_A_CLAIM = 3
 
@@ -64,9 +65,8 @@ def claims_of(case: Case, scores: dict[str, float], evidence: Scores) -> list[Cl
             )
             claims.append(unposted if label == CONTRADICTION else own)
     if blamed and case.check:
-        swapped = "Its figures are posted for another arm"
         claims += [
-            replace(_linked(case, blamed[0], words), start=start, end=end, record=swapped)
+            replace(_linked(case, blamed[0], words), start=start, end=end, record=SWAPPED_ARMS)
             for start, end in case.check.swapped_arms
         ]
     if case.calculated_verdict is None and not any(link.wrong > LIKELY for link in blamed):

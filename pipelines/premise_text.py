@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from mgnet_ctr.arithmetic.linking.link_model import fitted_model
 from mgnet_ctr.modeling_mgnet.members.member_base import MemberConfig
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.statements.query import LineKey
-from mgnet_ctr.trials.search.wording import concept_tokens
+from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, OVERVIEW, RESULTS, Line
 
 WORDS_IN_A_LINE = 28
@@ -103,8 +104,7 @@ def _likeliest(case: Case) -> list[int]:
 
 def _covering(case: Case, numbers: list[int], likely: set[int], priority: np.ndarray) -> list[int]:
     """Orders a record's lines so that each brings words of the statement that those before it lack."""
-    doubts = fitted_model().doubts
-    unmet = {word for word in concept_tokens(case.query.statement) if doubts.get(word, 1) > 0}
+    unmet = set(concept_tokens(case.query.statement)) - _common_words()
     lines = {number: case.query.line(case.lines[number]) for number in numbers}
     words = {
         number: unmet.intersection(concept_tokens(f"{line.context} {line.text}")) for number, line in lines.items()
@@ -123,6 +123,11 @@ def _covering(case: Case, numbers: list[int], likely: set[int], priority: np.nda
         ordered.append(max(left, key=gain))
         unmet -= words[ordered[-1]]
     return ordered
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    return concepts(" ".join(fitted_model().doubts))
 
 
 def _only_introduces(line: Line) -> bool:

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import runpy
 import socket
 import subprocess
 import sys
@@ -215,3 +216,8 @@ def launch():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def random_sentence():
+    return runpy.run_path(str(Path(__file__).with_name("random_sentences.py")))["random_sentence"]

@@ -74,7 +74,8 @@ def fit_network(targets: list[LinkTarget], seed: int) -> list[np.ndarray]:
 
 def fitted_source(corpus: Corpus) -> str:
     examples = link_examples(corpus)
-    doubts = fit_word_doubts(examples)
+    natural = {each.id for each in corpus.train + corpus.written_train}  # Templates repeat a few words too often.
+    doubts = fit_word_doubts(each for each in examples if each.id in natural)
     targets = [target for example in tqdm(examples, desc="Linking") for target in link_targets(example, doubts)]
     hidden, bias, output = zip(*(fit_network(targets, seed) for seed in range(NETWORKS)), strict=True)
     # The networks stand side by side as one, whose score is the mean of theirs.

@@ -45,9 +45,9 @@ def agreement(stated: Figure, cell: Cell) -> Agreement | None:
         return None
     holds = _holds(figure, cell, cell.value)
     may_flip = figure.value > 0 or cell.part is not Part.AMOUNT
-    if not holds and figure.relation == "=" and may_flip and cell.part not in _PARTS_OF_THEIR_OWN:
-        if is_natural and _holds(figure, cell, -cell.value):
-            return Agreement(True, True, True)
+    may_flip &= is_natural and figure.relation == "=" and cell.part not in _PARTS_OF_THEIR_OWN
+    if not holds and may_flip and _holds(figure, cell, -cell.value):
+        return Agreement(True, True, True)
     if figure.relation != "=" and figure.value > 0 > cell.value and stated.part is Part.DIFFERENCE:
         holds = _holds(figure, cell, -cell.value)  # "Fell by more than 3".
     if not is_natural and not (holds and math.isclose(abs(figure.value), abs(cell.value), rel_tol=0.06)):
@@ -76,6 +76,10 @@ def _holds(figure: Figure, cell: Cell, value: float) -> bool | None:
             return is_same
         is_patients_value = cell.relation != "=" and cell.lines[0].section == ELIGIBILITY
         return None if is_patients_value else figure.admits(value, cell.step)
+    # One digit fits too much: "the interval includes 1" is not about a ratio of 0.97.
+    is_one_digit = figure.is_exact and figure.step == 1 and abs(figure.value) < 3 and not cell.unit
+    if figure.is_denied or cell.is_unclear or (is_one_digit and not is_same and figure.admits(value)):
+        return None
     if cell.relation == "=":
         # A posted 0.001 may have been 0.0008.
         return True if is_same and figure.part is Part.P_VALUE else figure.admits(value, cell.step)

@@ -125,7 +125,7 @@ def _significance(row: Row, candidates: Candidates) -> Iterator[Fact]:
 
 
 def _commonest_events(view: ClauseView) -> Iterator[Fact]:
-    text = view.sentence.text[view.clause.start : view.clause.end]
+    text = view.text
     events = (
         [row for row in view.index.rows if row.kind is RowKind.EVENT]
         if re.search(r"most (?:common|freq|prev)|commonest", text)

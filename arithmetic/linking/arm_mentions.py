@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from mgnet_ctr.arithmetic.linking.cells import ArmName
 from mgnet_ctr.statements.claims.clauses import Word
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.trials.search.wording import concepts
 
-GENERAL_WORDS = concepts("arm participant trial treatment dose mg day daily week therapy all only phase")
+GENERAL_WORDS = concepts("arm participant trial treatment dose mg day daily week therapy all only phase compared")
 """These stand in arms' titles and descriptions without naming one."""
+LONGEST_GAP_IN_A_LIST = 30
+_BEFORE_AN_ARM = re.compile(r"\b(?:with|on|to|in|for|among|receiv\w+|given|taking|than|vs\.?|versus|and|the) $")
+_AFTER_AN_ARM = re.compile(r"[\w-]*(?: [\w-]+)? (?:arm|group|cohort|patient|participant|recipient)")
 _SEPARATOR = re.compile(r"\b(?:and|or|vs|versus|than|compared|against|whereas|but)\b|;|/(?=[ \d])")
-_CONTRAST = re.compile(r"\b(?:than|vs|versus|compared|relative|against|over|as (?:with|on|in|among|for))\b[^,;]*$")
+_CONTRAST = re.compile(
+    r"\b(?:than|vs\.?|versus|compared|relative|against|over|unlike|as(?= with| on| in| among| for))(?: [\w-]+){0,4} $"
+)
 _COHORT = re.compile(r"\b(?:cohort|arm|group)s? (\d|one|two)\b|\b(first|second) (?:cohort|arm|group)")
 _TRIAL = re.compile(r"\b(primary|secondary)(?: clinical)? (?:trial|study)\b")
 _POSITIONS = {"one": "1", "two": "2", "first": "1", "second": "2"}
@@ -39,7 +43,12 @@ def find_mentions(
             continue
         for keys in ({word.key}, meanings.get(word.key, frozenset()) - GENERAL_WORDS):
             named = {place for place in columns if keys & arms[place].words}
-            named = named or {place for place in columns if keys & arms[place].described and not word.key[0].isdigit()}
+            # Descriptions hold many ordinary words, so one of those must stand where an arm's name would.
+            is_placed = _BEFORE_AN_ARM.search(text[max(word.start - 12, 0) : word.start]) or _AFTER_AN_ARM.match(
+                text, word.end
+            )
+            if not named and not word.key[0].isdigit() and (is_placed or not word.start):
+                named = {place for place in columns if keys & arms[place].described}
             if 0 < len(named) < len(columns):
                 found.append(Mention(word.start, word.end, frozenset(named)))
                 break
@@ -82,34 +91,42 @@ def _plainest(mention: Mention, words: Sequence[Word], arms: Sequence[ArmName]) 
 
 def arms_of_runs(text: str, runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]) -> list[Mention | None]:
     """The arm of each run of figures: "5% on A and 9% on B", "on A 5%, on B 9%", "5% and 9% on A and B"."""
-    items = sorted(
-        [*((run[0].start, n) for n, run in enumerate(runs)), *((m.start, -1 - n) for n, m in enumerate(mentions))]
-    )
-    blocks = [[n for _, n in block] for _, block in groupby(items, key=lambda item: item[1] < 0)]
     named: list[Mention | None] = [None] * len(runs)
     taken: set[Mention] = set()
-    for place, block in enumerate(blocks):
-        if block[0] < 0:
-            continue
-        before = [mentions[-1 - n] for n in blocks[place - 1]] if place else []
-        after = [mentions[-1 - n] for n in blocks[place + 1]] if place + 1 < len(blocks) else []
-        before = [mention for mention in before if mention not in taken]
-        gap = text[runs[block[-1]][-1].end : after[0].start] if after else ";"
+    for block in _parallel_runs(runs, mentions):
+        first, last = block[0], block[-1]
+        since, start = runs[first - 1][-1].end if first else 0, runs[first][0].start
+        end, until = runs[last][-1].end, runs[last + 1][0].start if last + 1 < len(runs) else len(text)
+        before = [mention for mention in mentions if since <= mention.start < start and mention not in taken]
+        after = [mention for mention in mentions if end <= mention.start < until]
+        gap = text[end : after[0].start] if after else ";"
         is_attached = len(gap) < 60 and not _SEPARATOR.search(gap) and not re.search(r", (?!respectively)", gap)
-        in_order = next(
-            (own for own in (after if is_attached else [], before[-len(block) :], mentions) if _lists(own, block)), []
-        )
-        if len(block) > 1 and in_order:
+        lists = (after[: len(block)] if is_attached else [], before[-len(block) :], mentions)
+        if len(block) > 1 and (in_order := next((own for own in lists if _lists(own, block)), None)):
             for turn, number in enumerate(block):
                 named[number] = in_order[turn % len(in_order)]
             taken.update(in_order)
             continue
         if is_attached:
-            named[block[-1]] = after[0]
+            named[last] = after[0]
             taken.add(after[0])
-        if before and named[block[0]] is None:
-            named[block[0]] = before[-1]
+        if before and named[first] is None:
+            named[first] = before[-1]
     return named
+
+
+def _parallel_runs(runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]) -> list[list[int]]:
+    """Groups the runs that are listed together, as in "5% vs 9%": alike, close, and with no arm between them."""
+    blocks: list[list[int]] = []
+    for number, run in enumerate(runs):
+        last = runs[number - 1]
+        is_close = number and run[0].start - last[-1].end < LONGEST_GAP_IN_A_LIST
+        is_alike = is_close and run[0].part is last[0].part and (not last[0].unit or run[0].unit in ("", last[0].unit))
+        if is_alike and not any(last[-1].end <= mention.start < run[0].start for mention in mentions):
+            blocks[-1].append(number)
+        else:
+            blocks.append([number])
+    return blocks
 
 
 def _lists(mentions: Sequence[Mention], block: Sequence[int]) -> bool:
@@ -119,13 +136,24 @@ def _lists(mentions: Sequence[Mention], block: Sequence[int]) -> bool:
     )
 
 
-def compared_arms(text: str, mentions: Sequence[Mention], arms: Sequence[ArmName]) -> tuple[int, int] | None:
+def compared_arms(
+    text: str, figures: Sequence[Figure], mentions: Sequence[Mention], arms: Sequence[ArmName]
+) -> tuple[int, int] | None:
     """The arm that a comparison is about and the one that it is set against, where each is one arm."""
-    against = [mention for mention in mentions if _CONTRAST.search(text[max(mention.start - 40, 0) : mention.start])]
+    against = [
+        mention
+        for mention in mentions
+        if (found := _CONTRAST.search(text[max(mention.start - 60, 0) : mention.start]))
+        # In "more than twice as common on A", "than" belongs to the number.
+        and not any(figure.start < mention.start - len(found[0]) < figure.end for figure in figures)
+    ]
     sides = [
         {place for each in own for place in each.arms} for own in ([m for m in mentions if m not in against], against)
     ]
     columns = {place for place, arm in enumerate(arms) if arm.position}
+    # Of two trials, each is its total or, lacking one, its only arm.
+    trials = {arm.trial: place for place, arm in sorted(enumerate(arms), key=lambda item: -item[1].position)}
+    columns = set(trials.values()) if len(trials) == 2 else columns
     if len(columns) == 2:
         sides = [sides[0] or columns - sides[1], sides[1] or columns - sides[0]]
     is_clear = len(sides[0]) == len(sides[1]) == 1 and sides[0] != sides[1]

@@ -1,6 +1,7 @@
 """The cells that each figure of a clause could be, with what speaks for and against each."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,14 +10,18 @@ from itertools import permutations
 from mgnet_ctr.arithmetic.checks.agreement import Agreement, agreement
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
-from mgnet_ctr.arithmetic.linking.contrast_cells import change_cells, contrast_cells
-from mgnet_ctr.statements.claims.figure import Figure, Part
+from mgnet_ctr.arithmetic.linking.contrast_cells import change_cells, contrast_cells, summed_events
+from mgnet_ctr.statements.claims.context import group_sizes
+from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, Figure, Part
 
 MOST_FIGURES = 60
 """In one clause. Any more stay unlinked."""
+SMALLEST_POPULATION = 10
 MOST_ARMS_TO_PAIR = 3
 """With more arms, only the pair that the clause names is compared."""
 _CONTRASTS = {Part.DIFFERENCE, Part.RATIO, Part.ESTIMATE, Part.COMPARISON, Part.CHANGE}
+_OF_COUNTS = re.compile(r"\b(?:more|fewer|number of|as many) (?!common|frequent|often|likely|prevalent|than)")
+_IN_EACH_ARM = re.compile(r"(?<!across )\b(?:both|each|every|either|neither)(?: of the)?(?: \w+)? (?:arm|group|cohort)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,10 @@ class Candidates:
         self.view = view
         self.figures = view.clause.figures[:MOST_FIGURES]
         self.rows = view.index.search(view.words, self.figures, view.query.section)
+        events = [row for row in self.rows if row.kind is RowKind.EVENT and row.label <= view.words]
+        events = [row for row in events if not any(row.label < other.label for other in events)]
+        if view.query.primary.is_extract and len(events) > 1 and len({row.arms for row in events}) == 1:
+            self.rows.append(summed_events(events))
         self.rarity = {figure: view.index.rarity(figure) for figure in self.figures}
         self.of_figure: dict[Figure, list[Candidate]] = {figure: [] for figure in self.figures}
         self.in_row: defaultdict[tuple[Figure, Row], list[Candidate]] = defaultdict(list)
@@ -42,11 +51,34 @@ class Candidates:
             for figure in self.figures:
                 found = [Candidate(figure, row, cell, fit) for cell in cells if (fit := agreement(figure, cell))]
                 self.in_row[figure, row] = found
-                self.of_figure[figure] += [each for each in found if not self._is_of_another_arm(each)]
+                self.of_figure[figure] += [
+                    each for each in found if not (self._is_of_another_arm(each) or self._is_not_enough(each, found))
+                ]
+        self._spare_other_populations()
         self.explained = {
             row: {figure for figure in self.figures if any(each.agreement.holds for each in self.in_row[figure, row])}
             for row in self.rows
         }
+
+    def _spare_other_populations(self) -> None:
+        """A size that the write-up keeps using and no row has is a subgroup's, whose figures the record cannot belie."""
+        query = self.view.query
+        for run in self.view.runs.values() if query.context else ():
+            sizes = [each for each in run if each.part is Part.SIZE] or run[:1]
+            size, own = sizes[0], self.of_figure.get(sizes[0], [])
+            is_repeated = (
+                size.value >= SMALLEST_POPULATION
+                and group_sizes(query.context)[size.value] > group_sizes(query.statement)[size.value] > 0
+            )
+            if is_repeated and not any(each.agreement.holds and each.cell.counts_people for each in own):
+                for figure in (each for each in run if each in self.of_figure):
+                    # No subgroup has more of an event than the whole trial.
+                    self.of_figure[figure] = [
+                        each
+                        for each in self.of_figure[figure]
+                        if each.agreement.holds is not False
+                        or (figure.part is Part.AMOUNT and figure is not size and figure.value > each.cell.value)
+                    ]
 
     def _is_of_another_arm(self, candidate: Candidate) -> bool:
         """A figure that is given for one arm is neither confirmed nor contradicted by another's cell."""
@@ -54,6 +86,20 @@ class Candidates:
         own = named.of_run.get(candidate.figure.run)
         is_one_arm = len(arms) == 1 and candidate.row.arms[arms[0]].position > 0
         return own is not None and is_one_arm and not named.is_borrowed and arms[0] not in own.arms
+
+    def _is_not_enough(self, candidate: Candidate, of_row: list[Candidate]) -> bool:
+        """A figure that is given for each arm is not confirmed while another arm belies it."""
+        cell = candidate.cell
+        if not (
+            candidate.agreement.holds and candidate.figure.part in OF_ONE_ARM and _IN_EACH_ARM.search(self.view.text)
+        ):
+            return False
+        is_total = len(cell.arms) == 1 and not candidate.row.arms[cell.arms[0]].position
+        return not is_total and any(
+            not each.agreement.holds and (each.cell.part, each.cell.origin) == (cell.part, cell.origin)
+            for each in of_row
+            if len(each.cell.arms) == 1 and candidate.row.arms[each.cell.arms[0]].position
+        )
 
     def is_posted_for_another_arm(self, candidate: Candidate) -> bool:
         same_part = (
@@ -63,14 +109,15 @@ class Candidates:
 
     def _worked_out(self, row: Row) -> Iterator[Cell]:
         parts = {figure.part for figure in self.figures}
-        if Part.CHANGE in parts:
+        if parts & {Part.CHANGE, Part.DIFFERENCE}:
             yield from change_cells(row)
         if parts & _CONTRASTS and row.kind is not RowKind.TEXT:
             columns = [place for place, arm in enumerate(row.arms) if arm.position]
+            of_counts = bool(_OF_COUNTS.search(self.view.text))
             if named := self.view.arms_in(row).compared:
-                yield from contrast_cells(row, *named)
+                yield from contrast_cells(row, *named, of_counts)
             elif len(columns) <= MOST_ARMS_TO_PAIR:
-                unnamed = (cell for pair in permutations(columns, 2) for cell in contrast_cells(row, *pair))
+                unnamed = (cell for a, b in permutations(columns, 2) for cell in contrast_cells(row, a, b, of_counts))
                 # Without the arms' order, only a size or an equality can be checked.
                 sizes = (Part.DIFFERENCE,) if self.view.arms_in(row).mentions else (Part.DIFFERENCE, Part.RATIO)
                 yield from (cell for cell in unnamed if cell.part in sizes or not cell.value)
@@ -79,7 +126,7 @@ class Candidates:
         return math.fsum(self.rarity[figure] for figure in figures)
 
     def run_fit(self, candidate: Candidate) -> tuple[float, int]:
-        """Of the other figures of its run: the rarity of those that the same arm's cells explain, and how many they belie."""
+        """The rarity of the run's other figures that the same arm's cells explain, and how many they belie."""
         support, misses = 0.0, 0
         is_rest = candidate.cell.origin is Origin.COMPLEMENT
         for other in self.view.runs[candidate.figure.run]:

@@ -60,6 +60,8 @@ class Cell:
     relation: str = "="
     origin: Origin = Origin.POSTED
     counts_people: bool = False
+    is_unclear: bool = False
+    """True where a figure may be about this cell, and yet the cell cannot settle it."""
     near: frozenset[str] = frozenset()
     """For a number in a text, the words next to it."""
     noun: str = ""
@@ -82,6 +84,8 @@ class Row:
     statistic: str = ""
     remark: str = ""
     """What a reader must know of its numbers, such as that they are only a floor."""
+    baseline: Row | None = None
+    """The row of its table from which a change can be worked out."""
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -16,6 +16,8 @@ from mgnet_ctr.trials.search.wording import concepts
 
 NEAR = 45
 """How many characters on each side of a figure hold its nearest words."""
+_AXES, _OF_COUNTS = concepts("participant arm"), concepts("number rate percent incidence")
+"""What every table is a table of, and what every count of people gives."""
 _ITEM_END = re.compile(r"[,;] | and ")
 
 
@@ -38,6 +40,7 @@ class ClauseView:
         self.meanings = context.nicknames | {
             min(keys): concepts(long) for short, long in defined.items() if len(keys := concepts(short)) == 1
         }
+        self.text = sentence.text[clause.start : clause.end]
         self.primary_outcome = context.primary_outcome
         self.words = self.keys(clause.words)
         self.sentence_words = self.keys(word for each in sentence.clauses for word in each.words)
@@ -72,6 +75,7 @@ class ClauseView:
     def unexplained(self, rows: Sequence[Row]) -> list[Word]:
         """The words that are neither a figure's, nor in the rows, nor an arm's name."""
         known = frozenset().union(*(row.words for row in rows), *(arm.words for row in rows for arm in row.arms))
+        known |= _AXES | (_OF_COUNTS if any(cell.counts_people for row in rows for cell in row.cells[:1]) else set())
         known = known.union(*(long for short, long in self.meanings.items() if short in known))
         mentions = [mention for row in rows for mention in self.arms_in(row).mentions]
         return [
@@ -95,17 +99,17 @@ class ClauseView:
             if found.start() >= self.clause.start and (earlier := self._earlier_mentions(arms)):
                 mentions.append(Mention(*found.span(), earlier[0 if found[1] == "former" else -1].arms))
         mentions.sort(key=lambda mention: mention.start)
-        named = NamedArms(mentions, compared=compared_arms(text, mentions, arms))
+        named = NamedArms(mentions, compared=compared_arms(text, self.clause.figures, mentions, arms))
         # "Fell by 3 on A and by 5 on B" gives each arm's change, but "3 lower on A than on B" gives neither's.
         changes = sum(run[0].part is Part.DIFFERENCE for run in self.runs.values())
         parts = OF_ONE_ARM | {Part.DIFFERENCE} if changes > 1 else OF_ONE_ARM
         runs = {number: run for number, run in self.runs.items() if run[0].part in parts}
         in_order = sorted(runs, key=lambda number: runs[number][0].start)
         found_arms = arms_of_runs(text, [runs[number] for number in in_order], mentions)
-        if not mentions and len(in_order) > 1 and len(earlier := self._earlier_mentions(arms)) > 1:
-            if len(in_order) % len(earlier) == 0:
-                found_arms = [earlier[turn % len(earlier)] for turn in range(len(in_order))]
-                named.is_borrowed = True
+        earlier = self._earlier_mentions(arms) if not mentions and len(in_order) > 1 else []
+        if earlier and len(in_order) % len(earlier) == 0:
+            found_arms = [earlier[turn % len(earlier)] for turn in range(len(in_order))]
+            named.is_borrowed = True
         named.of_run = {number: mention for number, mention in zip(in_order, found_arms, strict=True) if mention}
         return named
 

@@ -1,9 +1,9 @@
-"""Cells that set one arm against another: differences, ratios and which is higher."""
+"""Cells that are worked out from two others: differences, ratios, changes, sums, and which is higher."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mgnet_ctr.arithmetic.linking.arm_cells import written
+from mgnet_ctr.arithmetic.linking.arm_cells import count_cells, written
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.units import PERCENT
@@ -17,11 +17,14 @@ def arm_values(row: Row, arm: int) -> list[Cell]:
     return [
         cell
         for cell in row.cells
-        if cell.arms == (arm,) and cell.part in (Part.AMOUNT, Part.SHARE) and cell.origin is not Origin.COMPLEMENT
+        if cell.arms == (arm,)
+        and cell.part in (Part.AMOUNT, Part.SHARE)
+        and cell.origin in (Origin.POSTED, Origin.DERIVED)
     ]
 
 
-def contrast_cells(row: Row, first: int, second: int) -> Iterator[Cell]:
+def contrast_cells(row: Row, first: int, second: int, compares_counts: bool) -> Iterator[Cell]:
+    """`compares_counts` is true for "more patients", and false for "more common"."""
     if row.remark or row.kind is RowKind.ANALYSIS:
         return
     pairs = [
@@ -38,20 +41,44 @@ def contrast_cells(row: Row, first: int, second: int) -> Iterator[Cell]:
             yield replace(cell, part=Part.RATIO, value=ratio, unit="", text=f"{both}, a ratio of {ratio:.2f}")
             relative = f"{both}, a relative difference of {abs(100 * ratio - 100):.0f}%"
             yield replace(cell, part=Part.DIFFERENCE, value=100 * ratio - 100, unit=PERCENT, text=relative)
-    # "Greater" is unclear between two falls, and so is "more" where counts and shares disagree.
-    signs = {(a.value > b.value) - (a.value < b.value) for a, b in pairs}
-    if len(signs) == 1 and all(min(a.value, b.value) >= 0 for a, b in pairs):
-        (a, b), sign = pairs[0], signs.pop()
-        cell = Cell(Part.COMPARISON, sign, "", a.lines + b.lines, (first, second), origin=Origin.BETWEEN_ARMS)
-        cell = replace(cell, text=f"{a.text} is {('the same as', 'more than', 'less than')[sign]} {b.text}")
-        yield cell
-        yield replace(cell, part=Part.CHANGE)
+    if pairs:
+        a, b = min(pairs, key=lambda pair: (pair[0].part is Part.AMOUNT) != compares_counts)
+        sign = _sign(a.value - b.value)
+        text = f"{a.text} is {('the same as', 'more than', 'less than')[sign]} {b.text}"
+        for part in (Part.COMPARISON, Part.CHANGE):
+            cell = Cell(part, sign, text, a.lines + b.lines, (first, second), origin=Origin.BETWEEN_ARMS)
+            yield replace(cell, is_unclear=min(a.value, b.value) < 0)  # Is a fall of 9 "greater" than one of 5?
 
 
 def change_cells(row: Row) -> Iterator[Cell]:
-    """Whether each arm's value is a rise or a fall, in a row that posts changes."""
-    if row.kind is RowKind.OUTCOME and CHANGE in row.label | row.title and "ratio" not in row.words:
-        for cell in (cell for arm in range(len(row.arms)) for cell in arm_values(row, arm)[:1]):
-            sign = (cell.value > 0) - (cell.value < 0)
-            text = f"{cell.text} is {('no change', 'a rise', 'a fall')[sign]}"
-            yield Cell(Part.CHANGE, sign, text, cell.lines, cell.arms, origin=Origin.DERIVED)
+    """Each arm's rise or fall: posted as a change, or worked out from the table's baseline row."""
+    posts_changes = row.kind is RowKind.OUTCOME and CHANGE in row.label | row.title and "ratio" not in row.words
+    for arm in range(len(row.arms)):
+        for cell in arm_values(row, arm)[:1]:
+            if row.baseline and (start := arm_values(row.baseline, arm)):
+                change, text = round(cell.value - start[0].value, 6), f"from {start[0].text} to {cell.text}"
+                cell = replace(cell, value=change, text=text, lines=cell.lines + start[0].lines, step=2 * cell.step)
+                yield replace(
+                    cell, part=Part.DIFFERENCE, text=f"{text}, a change of {written(change)}", origin=Origin.DERIVED
+                )
+            elif not posts_changes:
+                continue
+            text = f"{cell.text} is {('no change', 'a rise', 'a fall')[_sign(cell.value)]}"
+            yield Cell(Part.CHANGE, _sign(cell.value), text, cell.lines, cell.arms, origin=Origin.DERIVED)
+
+
+def summed_events(rows: Sequence[Row]) -> Row:
+    """NLI4CT adds up the cases of several events. In a record one patient may be in both rows, so they are not."""
+    cells: list[Cell] = []
+    for arm in range(len(rows[0].arms)):
+        counts = [cell for row in rows for cell in arm_values(row, arm)[:1]]
+        size = next((int(cell.value) for cell in rows[0].cells if cell.part is Part.SIZE and cell.arms == (arm,)), None)
+        if counts:
+            lines = tuple(line for cell in counts for line in cell.lines)
+            cells += count_cells(int(sum(cell.value for cell in counts)), size, arm, lines)
+    label = frozenset().union(*(row.label for row in rows))
+    return replace(rows[0], name=" plus ".join(row.name for row in rows), label=label, cells=cells)
+
+
+def _sign(value: float) -> int:
+    return (value > 0) - (value < 0)

@@ -18,13 +18,14 @@ _STATISTICS = ("mean", "median", "hazard", "odds")
 
 def doubt(words: Sequence[Word], doubts: Mapping[str, float]) -> float:
     """How much the words could change a claim. A word that the fit has seldom seen counts in full."""
-    return math.fsum(doubts.get(key, 1.0) for key in {word.key for word in words})
+    return math.fsum(doubts.get(text, 1.0) for text in {word.text for word in words})
 
 
 def has_other_statistic(view: ClauseView, row: Row) -> bool:
     """True for a mean set against a row of medians."""
-    text = view.sentence.text[view.clause.start : view.clause.end]
-    said, posted = ({name for name in _STATISTICS if re.search(rf"\b{name}", each)} for each in (text, row.statistic))
+    said, posted = (
+        {name for name in _STATISTICS if re.search(rf"\b{name}", each)} for each in (view.text, row.statistic)
+    )
     return bool(said and posted and said.isdisjoint(posted))
 
 
@@ -87,7 +88,16 @@ class LinkFeatures:
             bool(NEGATION.search(text, clause.start, clause.end)),
             sum(each.part in (Part.COMPARISON, Part.CHANGE) for each in self.found.figures) > 1,
             self.view.query.primary.is_extract,
+            # A number that the write-up repeats, or that the record has in another place, is less likely a slip.
+            self._is_repeated(figure),
+            self.found.rarity[figure] * any(each.agreement.holds for each in self.found.of_figure[figure]),
         ]
+
+    def _is_repeated(self, figure: Figure) -> bool:
+        query = self.view.query
+        digits = re.search(r"\d[\d.,·]*\d", query.statement[figure.start : figure.end])
+        pattern = digits and re.compile(rf"(?<![\d.,·]){re.escape(digits[0])}(?![.,·]?\d)")
+        return bool(pattern and len(pattern.findall(query.context)) > len(pattern.findall(query.statement)))
 
     def _row_features(self, row: Row, doubts: Mapping[str, float]) -> list[float]:
         view, name = self.view, row.label | row.title

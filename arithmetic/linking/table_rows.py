@@ -8,6 +8,7 @@ from functools import lru_cache
 from mgnet_ctr.arithmetic.checks.significance import is_significant
 from mgnet_ctr.arithmetic.linking.arm_cells import count_behind, count_cells, total_cells, written
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Cell, Origin, Row, RowKind
+from mgnet_ctr.arithmetic.linking.contrast_cells import CHANGE
 from mgnet_ctr.arithmetic.linking.text_rows import text_cells
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.typography import plain
@@ -24,6 +25,7 @@ NOT_COMPLETED = "discontinued, withdrew"
 EVENT_TOTALS = {"serious": "Serious adverse events", "other": "Non-serious adverse events", "death": "Deaths"}
 CONTROL_SIGNS = (r"\bcontrol|no intervention", "placebo|sham", "comparator|usual|standard")
 KINDS = {"flow": RowKind.FLOW, "baseline": RowKind.BASELINE}
+BASELINE = concepts("baseline")
 RANKS = {"primary": 1, "secondary": 2}
 _DECIMALS = re.compile(r"-?\d*\.(\d+)")
 
@@ -40,7 +42,7 @@ def table_rows(trial: Trial, role: Role) -> Iterator[Row]:
 
 
 def _total(role: Role) -> ArmName:
-    return ArmName("all arms", frozenset(), trial=role)
+    return ArmName("all arms", concepts("across both combined"), trial=role)
 
 
 @lru_cache(maxsize=1024)
@@ -60,7 +62,7 @@ def _arm_names(trial: Trial, role: Role, groups: Sequence[Group]) -> tuple[ArmNa
         if trial.is_extract and not group.description and place < len(trial.tables.arms):
             arm = trial.tables.arms[place]  # An extract's event tables only number their cohorts.
         described = " ".join([group.description[:300], *((arm.group.title, *arm.interventions) if arm else ())])
-        described += " control comparator" if re.search(sign, kinds[place]) else " intervention experimental active"
+        described += " control" if re.search(sign, kinds[place]) else " intervention experimental active"
         words = frozenset() if re.fullmatch(r"Cohort \d", group.title) else _words(group.title)
         names.append(
             _total(role) if group.is_total else ArmName(group.title, words, _words(described), role, place + 1)
@@ -71,7 +73,7 @@ def _arm_names(trial: Trial, role: Role, groups: Sequence[Group]) -> tuple[ArmNa
 
 def _with_total(row: Row) -> Row:
     total = next((place for place, arm in enumerate(row.arms) if not arm.position), None)
-    present = list(dict.fromkeys(cell.arms[0] for cell in row.cells if cell.arms))
+    present = list(dict.fromkeys(cell.arms[0] for cell in row.cells if cell.arms and cell.origin is not Origin.HEADING))
     if total is not None and total not in present and len(present) > 1:
         row.cells += list(total_cells(row.cells, present, total))
     return row
@@ -84,6 +86,12 @@ def _outcome_rows(trial: Trial, role: Role, outcome: Outcome) -> Iterator[Row]:
     details = " ".join((outcome.title, outcome.description[:600], outcome.population[:200], outcome.time_frame))
     detail_words = concepts(f"{details} {outcome.unit} {outcome.statistic} {outcome.dispersion} {outcome.kind}")
     shared = [*_heading_cells(outcome.title, line), *_heading_cells(outcome.time_frame, line)]
+    shared += [
+        replace(cell, arms=(place,))
+        for place, arm in enumerate(arms)
+        for cell in _heading_cells(arm.title, line)
+        if cell.part is Part.DOSE
+    ]
     if kind is RowKind.OUTCOME and not trial.is_extract:
         shared.append(Cell(Part.OUTCOME_RANK, RANKS.get(outcome.kind, 3), f"a {outcome.kind} outcome", (line,)))
         detail_words |= concepts("outcome end point endpoint")
@@ -99,6 +107,8 @@ def _outcome_rows(trial: Trial, role: Role, outcome: Outcome) -> Iterator[Row]:
         row.cells += own + [cell for cell in shared if not (has_own_time and cell.part is Part.TIME)]
         if kind is RowKind.FLOW:
             _name_flow_row(row, label, outcome.title)
+        if row.label == BASELINE and CHANGE not in row.title:
+            template = replace(template, baseline=row)
         yield _with_total(row)
     for analysis in outcome.analyses:
         own_line = LineKey(role, RESULTS, analysis.line)

@@ -23,7 +23,6 @@ REQUIREMENTS = (
     "pydantic>=2.12",
     "bm25s",
     "PyStemmer",
-    "rapidfuzz",
     "text2num",
     "pint",
     "beautifulsoup4",

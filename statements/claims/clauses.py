@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.figure_parts import read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references
-from mgnet_ctr.statements.claims.verbal_figures import verbal_figures
+from mgnet_ctr.statements.claims.verbal_figures import NEGATION, verbal_figures
 from mgnet_ctr.trials.search.wording import placed_concepts
 
 SHORTEST_CLAUSE = 5
@@ -26,6 +26,7 @@ _BRACKET = re.compile(r"[(\[]|[)\]]")
 class Word(NamedTuple):
     key: str
     """Its stem, or that of the concept which it names."""
+    text: str
     start: int
     end: int
     figure: Figure | None
@@ -63,18 +64,26 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _clause(text: str, start: int, end: int, numbers: list[Figure]) -> Clause:
-    figures = [figure for figure in numbers if start <= figure.start < end]
+    figures = [
+        replace(figure, is_denied=figure.relation != "=" and bool(NEGATION.search(text, start, figure.start)))
+        if figure.part in (Part.AMOUNT, Part.SHARE, Part.DIFFERENCE, Part.RATIO)
+        else figure
+        for figure in numbers
+        if start <= figure.start < end
+    ]
     for figure in verbal_figures(text, start, end):
         if not any(other.start < figure.end and figure.start < other.end for other in figures):
             figures.append(replace(figure, run=-1 - figure.start))
     figures.sort(key=lambda figure: figure.start)
     words = [
-        Word(key, left, right, next((each for each in figures if each.start <= left < each.end), None))
+        Word(
+            key, text[left:right], left, right, next((each for each in figures if each.start <= left < each.end), None)
+        )
         for key, left, right in placed_concepts(text, start, end)
     ]
     # "A 70-year-old" speaks of age without the word.
     ages = (each for each in figures if each.part is Part.AMOUNT and re.match(r"[ -]old", text[each.end :]))
-    words += [Word("age", each.end, each.end, None) for each in ages]
+    words += [Word("age", "", each.end, each.end, None) for each in ages]
     return Clause(start, end, tuple(figures), tuple(sorted(words, key=lambda word: word.start)))
 
 

@@ -1,18 +1,24 @@
 """What the text around a statement explains: abbreviations, nicknames and the sentence before. It is never evidence."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from mgnet_ctr.statements.claims.clauses import SENTENCE_BREAK
+from mgnet_ctr.statements.claims.figure import Part
+from mgnet_ctr.statements.claims.figure_parts import read_figures
+from mgnet_ctr.statements.claims.typography import plain, without_references
 from mgnet_ctr.trials.search.wording import concepts
 
 LONGEST_DEFINITION = 120
 """In characters before its bracket."""
 SENTENCES_BEFORE = 3
+LONGEST_SEARCHED = 100_000
 
 _ABBREVIATION = re.compile(r"[(\[]((?=[\w-]*[A-Z][\w-]*[A-Z\d]|\d\w*[A-Z])[\w-]{2,10})[)\];,]")
+_PEOPLE = re.compile(r"(?: [\w-]+){0,2} (?:patients|participants|subjects|people|children|adults|women|men)\b")
 _NICKNAME = re.compile(r"[(\[](?:the )?([\w-]+(?: [\w-]+)?) (?:group|arm)[)\];,]")
 _NAMES_PRIMARY_OUTCOME = re.compile(r"primary(?: [\w-]+){0,3} (?:outcome|end[ -]?point)[^.]{0,60}? (?:was|is) ([^.]+)")
 
@@ -36,6 +42,13 @@ def read_context(text: str) -> Context:
     }
     definition = _NAMES_PRIMARY_OUTCOME.search(text)
     return Context(abbreviations([text]), nicknames, concepts(definition[1] if definition else ""))
+
+
+@lru_cache(maxsize=8)
+def group_sizes(text: str) -> Counter[float]:
+    """How often a text gives each number as a number of people or a denominator."""
+    text = without_references(plain(text[:LONGEST_SEARCHED]))
+    return Counter(each.value for each in read_figures(text) if each.part is Part.SIZE or _PEOPLE.match(text, each.end))
 
 
 def sentences_before(statement: str, context: str) -> list[str]:

@@ -55,6 +55,8 @@ class Figure:
     """Shared by the figures that describe one cell, as in "62 of 200 (31%)"."""
     is_implied: bool = False
     """True where a word stands for the number, as "no" does for 0."""
+    is_denied: bool = False
+    """True for a bound after a negation, as in "neither arm had over 3%", whose reach only a reader can tell."""
 
     @property
     def is_exact(self) -> bool:

@@ -17,6 +17,7 @@ _NAME_BEFORE = re.compile(
     rf"(?:\b(?:type|phase|grade|stage|class|cohort|arm|group|part|step|visit|cycle|period)(?:e?s)?|{_MONTH},?) $"
 )
 _NAME_AFTER = re.compile(rf" {_MONTH}|[ -](?:sided|tailed)|(?:[ -](?:person|patient|participant|subject))[ -]years")
+_PEOPLE_BEFORE = re.compile(r"\b(?:patients|participants|people|adults|children|women|men|those|aged) $")
 _TIME_BEFORE = re.compile(r"\b(hour|day|week|month|year)s? $")
 _TIME_PREPOSITION = re.compile(r"\b(?:at|after|for|during|by|through|until|every|first) $")
 _INTERVAL = re.compile(rf"\b(?:cis?|cri|intervals?|iqr|range|limits)\b[)\]]?(?:{_LINK[:-1]}from )?{_LINK}")
@@ -83,21 +84,15 @@ def _with_shared_units(text: str, figures: list[Figure]) -> list[Figure]:
     for place, figure in enumerate(figures):
         if figure.unit or figure.part is Part.RATIO:
             continue
+        if figure.relation != "=" and _PEOPLE_BEFORE.search(_before(text, figure)):  # "Patients over 65".
+            figures[place] = replace(figure, unit="year")
+            continue
         named = _TIME_BEFORE.search(_before(text, figure))
         previous = figures[place - 1] if place else None
         if named and not (previous and previous.end > figure.start - len(named[0])) and figure.step == 1:
             figures[place] = replace(figure, start=figure.start - len(named[0]), unit=named[1], part=Part.TIME)
-        elif (
-            previous
-            and previous.part is Part.TIME
-            and re.fullmatch(r"-|,? (?:and|or|to) |, (?=.)|, ", text[previous.end : figure.start])
-        ):
-            if (
-                figure.value > previous.value
-                and figure.step == 1
-                and not re.match(r" (?:of|[a-z]+s)\b| ?[(/]", text[figure.end :])
-            ):
-                figures[place] = replace(figure, unit=previous.unit, part=Part.TIME)
+        elif previous and previous.part is Part.TIME and _is_next_time(text, previous, figure):
+            figures[place] = replace(figure, unit=previous.unit, part=Part.TIME)
     for place in reversed(range(len(figures) - 1)):
         figure, following = figures[place : place + 2]
         gap = text[figure.end : following.start]
@@ -105,6 +100,13 @@ def _with_shared_units(text: str, figures: list[Figure]) -> list[Figure]:
         if not figure.unit and following.part is not Part.TIME and _LIST_GAP.fullmatch(gap) and not is_count_and_share:
             figures[place] = replace(figure, unit=following.unit)
     return figures
+
+
+def _is_next_time(text: str, previous: Figure, figure: Figure) -> bool:
+    """True for the 8 of "weeks 4 and 8", but not of "at week 4, 8 patients"."""
+    is_listed = re.fullmatch(r"-|,? (?:and|or|to) |, ", text[previous.end : figure.start])
+    counts = re.match(r" (?:of|[a-z]+s)\b| ?[(/]", text[figure.end :])
+    return bool(is_listed) and not counts and figure.step == 1 and figure.value > previous.value
 
 
 def _part(text: str, figure: Figure, previous: Figure | None, following: Figure | None) -> Part:
@@ -144,6 +146,8 @@ def _opens_interval(text: str, figure: Figure, previous: Figure | None, followin
     if not (_RANGE_GAP.fullmatch(gap) or re.fullmatch(r"[,;] ?| and ", gap)):
         return False
     if _INTERVAL.search(_before(text, figure)):
+        return True
+    if previous and previous.part is Part.LEVEL:  # "The 95% CI for survival was 12 to 17".
         return True
     if previous is None or not _BRACKET_GAP.fullmatch(text[previous.end : figure.start]):
         return False

@@ -44,6 +44,7 @@ _NUMERAL = re.compile(
     r"|(?<=[a-z] )(?P<article>an?)(?= (?:year|month|week|hour)\b)(?<!ce a)(?<!times a))"
     r"(?: ?x ?10 ?\^?\(?(?P<power>-\d\d?|[1-9]\d?|⁹)\)?|e(?P<exponent>-\d\d?))?(?P<and_a_half> and a half)?"
     rf"(?:[ -]?(?P<unit>{UNIT})|(?![\w]|\.\d)))"
+    r"(?: as (?:common(?:ly)?|frequent(?:ly)?|often|likely|many|much)\b)?"
     rf"(?:(?: of age| old)? (?P<after>{'|'.join(_AFTER.values())})\b(?! than| \d))?"
 )
 

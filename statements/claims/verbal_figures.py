@@ -7,11 +7,12 @@ from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.units import PERCENT
 
 NEGATION = re.compile(r"\b(?:not?|neither|nor|never|without|failed to)\b|n't\b")
+OFTEN = r"(?: (?:common(?:ly)?|frequent(?:ly)?|often|likely))?"
 _OUTCOME = r"(?=(?: [\w-]+){0,3} (?:outcome|end[ -]?point)s?\b|\))"
 _WORDS = {
-    (Part.COMPARISON, 1): r"more|higher|greater|larger|longer|commoner|older",
-    (Part.COMPARISON, -1): r"less|fewer|lower|smaller|shorter|rarer|younger",
-    (Part.COMPARISON, 0): r"same|equal(?:ly)?|identical",
+    (Part.COMPARISON, 1): rf"more{OFTEN}|higher|greater|larger|longer|commoner|older",
+    (Part.COMPARISON, -1): rf"less{OFTEN}|fewer|lower|smaller|shorter|rarer|younger",
+    (Part.COMPARISON, 0): rf"same|equal(?:ly{OFTEN})?|identical",
     (Part.CHANGE, 1): r"increas\w+|rose|risen?|gain\w*|raised|(?:prolong|extend|lengthen)ed",
     (Part.CHANGE, -1): r"(?:decreas|reduc|declin|drop)\w*|fell|fall(?:en)?|lowered|shortened",
     (Part.SIGNIFICANCE, 1): r"(?<!clinically )(?:statistically )?significan(?:t|tly|ce)",

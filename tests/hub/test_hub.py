@@ -59,7 +59,7 @@ def test_training_pushes_weights_code_and_a_card(hub, tiny_backbone, fictional_b
     assert all(
         words in card.text for words in ("not for clinical decisions", "train.json", "| Accuracy |", "## Limits")
     )
-    assert json.loads(files["config.json"])["format_version"] == 1
+    assert json.loads(files["config.json"])["format_version"] == 2
     assert not [name for name in ("README.md", "config.json") if str(tmp_path.parent).encode() in files[name]]
 
 

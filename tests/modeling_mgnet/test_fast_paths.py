@@ -15,8 +15,8 @@ from mgnet_ctr.modeling_mgnet.backends.cpu_attention import kept_at_random
 from mgnet_ctr.modeling_mgnet.backends.onednn_linear import OneDnnLinear, PackedLinear, use_onednn, x86_abilities
 from mgnet_ctr.modeling_mgnet.members.granularity_encoders import group_sizes
 from mgnet_ctr.modeling_mgnet.members.member_running import batches_by_length, run_members
-from mgnet_ctr.pipelines.cases import narrowed, prepare_case
 from mgnet_ctr.pipelines.member_inputs import encoded
+from mgnet_ctr.pipelines.splitting import cases_of
 from mgnet_ctr.statements.query import Query
 
 ENCODERS = ["bert", "roberta", "deberta", "modernbert"]
@@ -102,13 +102,11 @@ def test_batches_hold_every_case_once_within_the_budget(lengths):
         assert len(rows) * max(rows, default=0) <= 200
 
 
-def test_only_a_decided_case_is_narrowed_and_it_keeps_the_calculations_lines():
+def test_a_decided_clause_keeps_only_the_calculations_lines():
     trial = load_trial(EXAMPLE_TRIAL)
-    decided, undecided = (
-        prepare_case(Query(text, trial), uses_arithmetic=True)
+    (decided,), (undecided,) = (
+        cases_of(Query(text, trial), uses_arithmetic=True)
         for text in ("More patients had nausea on Fictumab than on placebo.", "Pregnant women could take part.")
     )
-    short = narrowed(decided)
-    assert set(decided.calculation.lines) <= set(short.lines)
-    assert len(short.word_scores) == len(short.lines) < len(decided.lines) / 2
-    assert narrowed(undecided) == undecided
+    assert decided.lines == decided.calculation.lines
+    assert len(decided.lines) == 2 < len(undecided.lines) / 5

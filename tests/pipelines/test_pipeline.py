@@ -38,7 +38,16 @@ def assert_same(results, expected):
 
 def test_results_are_plain_and_consistent(check, rows):
     for result in json.loads(json.dumps(check(rows))):
-        assert result.keys() == {"label", "score", "scores", "needs_review", "rectified", "calculation", "evidence"}
+        assert result.keys() == {
+            "label",
+            "score",
+            "scores",
+            "needs_review",
+            "rectified",
+            "calculation",
+            "evidence",
+            "claims",
+        }
         assert result["scores"][result["label"]] == result["score"] == max(result["scores"].values())
         assert sum(result["scores"].values()) == pytest.approx(1)
         scores = [line["score"] for line in result["evidence"]]
@@ -91,6 +100,46 @@ def test_arithmetic_decides_and_shows_its_work(check, rows):
     assert "/50" in false["calculation"]
 
 
+def test_claims_have_their_places_in_the_statement_as_it_was_typed(check):
+    typed = (
+        "  RESULTS:  Nausea occurred in\n62 of 200 patients (31·0%) on fictumab  and in 34 of 200 (15%) on placebo. "
+    )
+    result = check({"statement": typed, "primary": mgnet_ctr.EXAMPLE_TRIAL})
+    assert all(typed[claim["start"] : claim["end"]] == claim["text"] for claim in result["claims"])
+    assert [claim["text"] for claim in result["claims"]] == ["62", "200", "31·0%", "34", "200", "15%"]
+    (wrong,) = (claim for claim in result["claims"] if claim["label"] == "Contradiction")
+    assert (wrong["text"], wrong["record"]) == ("34", "Nausea, Placebo: 30/200 (15.0%)")
+    assert wrong["judged_by"] == "arithmetic"
+    assert wrong["evidence"][0]["text"] == result["evidence"][0]["text"] == "Nausea: 30/200 (15.0%)"
+
+
+def test_a_statements_label_follows_from_its_claims(check, rows):
+    joined = "Nausea occurred in 62 fictumab patients; the drug was taken by mouth. Smokers could take part."
+    for result in check([*rows, {"statement": joined, "primary": mgnet_ctr.EXAMPLE_TRIAL}]):
+        labels = {claim["label"] for claim in result["claims"]}
+        assert result["label"] == next(
+            name for name in ("Contradiction", "NotAddressed", "Entailment") if name in labels
+        )
+
+
+def test_a_mere_reference_claims_nothing(check):
+    result = check({"statement": "ClinicalTrials.gov number, NCT99999901.", "primary": mgnet_ctr.EXAMPLE_TRIAL})
+    assert (result["label"], result["evidence"]) == ("NotAddressed", [])
+
+
+def test_a_checkpoint_of_format_1_opens_and_answers(check, tiny_checkpoint, rows, tmp_path):
+    folder = shutil.copytree(tiny_checkpoint, tmp_path / "old")
+    config = json.loads((folder / "config.json").read_text())
+    calibration = {"scale": 0.5, "offsets": [0, 0.3, -1.3], "calculation_accuracy": 0.96, "review_below": 0.89}
+    config |= {"format_version": 1, "calibration": {"record": calibration | {"evidence_threshold": 0.26}}}
+    (folder / "config.json").write_text(json.dumps(config))
+    old = pipeline("ctr-entailment", model=folder)
+    assert old.model.config.calibration_for("write-up").review_below == 0.89
+    assert old(rows[-1] | {"context": "A fictional write-up."})["claims"]
+    old.save_pretrained(tmp_path / "new")
+    assert json.loads((tmp_path / "new" / "config.json").read_text())["format_version"] == 2
+
+
 def test_an_empty_section_addresses_nothing(check, fictional_benchmark):
     trial = json.loads((fictional_benchmark / "CT json" / "NCT99990000.json").read_text()) | {"Results": []}
     result = check({"statement": "Survival was longer on the drug.", "primary": trial, "section": "results"})
@@ -102,6 +151,8 @@ def test_an_empty_section_addresses_nothing(check, fictional_benchmark):
     [
         ({"primary": "no-such-trial.json"}, {}, "no-such-trial.json"),
         ({"section": "Methods"}, {}, "Methods"),
+        ({"context": ["A list."]}, {}, "context must be text"),
+        ({"context": "a" * 1_000_001}, {}, "limit is 1,000,000"),
         ({"statement": "  "}, {}, "statement is empty"),
         ({}, {"rectify": "always"}, "always"),
         ({}, {"batch_size": 0}, "batch_size"),
@@ -166,7 +217,8 @@ def test_a_section_far_longer_than_the_benchmarks_is_searched_and_not_read_whole
         "Treatment 2718 rules a patient out.", mgnet_ctr.load_trial({"Eligibility": lines}), None, "Eligibility"
     )
     (judgement,) = judge_queries(check.model, [query])
-    assert 2718 in [key.position for key in judgement.case.lines] and len(judgement.case.lines) < 30
+    lines = judgement.clauses[0].case.lines
+    assert 2718 in [key.position for key in lines] and len(lines) < 35
 
 
 def test_a_copy_of_a_loaded_model_gives_the_same_answers(check, rows, fictional_benchmark):

@@ -59,7 +59,7 @@ def result_of(belief, lines=()):
     evidence = [{"trial": "primary", "section": line.section, "context": line.context} for line in lines]
     evidence = [place | {"index": line.index, "text": line.text} for place, line in zip(evidence, lines, strict=True)]
     verdict = verdict_fields(np.array([1 - belief, belief]), 0.9)
-    return verdict | {"calculation": None, "rectified": False, "evidence": evidence}
+    return verdict | {"calculation": None, "rectified": False, "evidence": evidence, "claims": []}
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,14 @@ import pytest
 import torch
 
 from mgnet_ctr import InputError, TrialLibrary
-from mgnet_ctr.statements.query import NEUTRAL, TRUE
+from mgnet_ctr.statements.query import NEUTRAL, TRUE, Example, Query
 from mgnet_ctr.training.arguments import RunArguments
 from mgnet_ctr.training.examples.back_translation import back_translate
 from mgnet_ctr.training.examples.corpus import Corpus, load_corpus
 from mgnet_ctr.training.examples.folds import folds
 from mgnet_ctr.training.examples.nli4ct_data import download_archive, training_file
 from mgnet_ctr.training.examples.pair_lessons import pair_lessons
+from mgnet_ctr.training.examples.write_ups import unmarked
 from mgnet_ctr.training.examples.written_statements import FOR_TRAINING, HELD_OUT, WRITTEN, written_examples
 from mgnet_ctr.training.recipe_files import DataRecipe, load_recipe
 
@@ -88,3 +89,23 @@ def test_written_statements_find_their_lines_and_avoid_the_measured_trials(share
     }
     trained, fitted = ({each.query.primary.id for each in part} for part in (train, held_out))
     assert not trained & fitted and not (trained | fitted) & measured
+
+
+def test_write_ups_avoid_the_measured_trials(shared):
+    written = {
+        json.loads(line)["trial"] for file in WRITTEN.glob("write_ups_*") for line in file.read_text().splitlines()
+    }
+    files = ("registry/statements.jsonl", "faults/statements.jsonl", "abstracts/measure.jsonl", "abstracts/study.jsonl")
+    measured = {json.loads(line)["trial"] for file in files for line in (shared / file).read_text().splitlines()}
+    assert len(written) > 200 and not written & measured
+
+
+def test_a_write_ups_markup_gives_each_stretch_its_label():
+    marked = "<<After a year, >>nausea hit {{62|72|number}} on {{fictumab|placebo|arms}}."
+    assert unmarked(marked)[0] == "After a year, nausea hit 62 on fictumab."
+    text, marks = unmarked(marked, marked.index("{{62"))
+    example = Example("", Query(text, None), "Contradiction", marks=marks)
+    labels = {
+        word: example.label_of(text.index(word), text.index(word) + len(word)) for word in ("year", "nausea", "72")
+    }
+    assert labels == {"year": "NotAddressed", "nausea": "Entailment", "72": "Contradiction"}

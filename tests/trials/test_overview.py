@@ -90,7 +90,7 @@ def test_a_date_keeps_its_day(edited):
         json=('"statusModule": {', '"statusModule": {"completionDateStruct": {"date": "2024-06-05"}, '),
         xml=("<phase>", "<completion_date>June 5, 2024</completion_date><phase>"),
     )
-    assert {"Study dates: end 5 June 2024", "Study dates: end June 5, 2024"} & set(overview(trial))
+    assert "Study dates: end 5 June 2024" in overview(trial)
 
 
 def test_sponsors_are_named(both):

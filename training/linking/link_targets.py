@@ -4,7 +4,6 @@ import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 import numpy as np
 
@@ -35,10 +34,16 @@ def with_marks(example: Example, sound: Example | None) -> Example:
     if example.marks is not None or example.label == ENTAILMENT:
         return replace(example, marks=example.marks or ())
     text, true = example.query.statement, sound.query.statement if sound else ""
-    start = len(commonprefix([text, true]))
-    tail = len(commonprefix([text[start:][::-1], true[start:][::-1]]))
+    start = _shared_start(text, true)
+    tail = _shared_start(text[start:][::-1], true[start:][::-1])
     mark = Mark(start, len(text) - tail, example.label, "unknown", true[start : len(true) - tail])
     return replace(example, marks=(mark,))
+
+
+def _shared_start(first: str, second: str) -> int:
+    return next(
+        (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )
 
 
 def with_a_wrong_number(example: Example, chance: random.Random) -> Example | None:
@@ -55,7 +60,7 @@ def with_a_wrong_number(example: Example, chance: random.Random) -> Example | No
     ]
     if not figures:
         return None
-    figure, found = chance.choice(figures)
+    _, found = chance.choice(figures)
     value, decimals = float(found[0].replace("·", ".")), len(re.sub(r"^\d*\D?", "", found[0]))
     gap = max(value * chance.choice((0.03, 0.08, 0.2, 0.4)), chance.randint(2, 4) * 10.0**-decimals)
     wrong = f"{value + gap if gap >= value or chance.random() < 0.5 else value - gap:.{decimals}f}"
@@ -106,6 +111,11 @@ def link_targets(example: Example, doubts: Mapping[str, float]) -> Iterator[Link
         features = LinkFeatures(found, doubts)
         for figure, candidates in found.of_figure.items():
             if candidates and (allowed := _allowed(example, error, figure, found)) is not None:
+                # A cell that settles nothing comes to the same as no cell.
+                allowed[:-1] = [
+                    ok or (allowed[-1] and each.agreement.holds is None)
+                    for ok, each in zip(allowed, candidates, strict=False)
+                ]
                 is_spared = error and any(
                     ok and each.agreement.holds for ok, each in zip(allowed, candidates, strict=False)
                 )

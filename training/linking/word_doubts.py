@@ -9,9 +9,9 @@ from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
 from mgnet_ctr.arithmetic.linking.row_index import row_index
 from mgnet_ctr.statements.claims.clauses import Word, split_claims
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example
-from mgnet_ctr.trials.search.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts, stem
 
-FEWEST_TRIALS = 8
+FEWEST_TRIALS = 10
 """A word that confirmed claims on fewer trials left over keeps the full doubt."""
 HARMLESS_RATE = 0.4
 """Up to this share of a word's uses may be in claims that fail for other reasons."""
@@ -25,12 +25,12 @@ def fit_word_doubts(examples: Iterable[Example]) -> dict[str, float]:
     for example in examples:
         turning.update(_turning_words(example))
         for word in _left_over(example) if example.label != CONTRADICTION else ():
-            trials[example.label_of(word.start, word.end) == ENTAILMENT][word.key].add(example.query.primary.id)
+            trials[example.label_of(word.start, word.end) == ENTAILMENT][word.text].add(example.query.primary.id)
     doubts = {}
-    for key, confirmed in sorted(trials[True].items()):
-        failed = len(trials[False][key]) + 2
-        if len(confirmed) >= FEWEST_TRIALS and turning[key] < max(2, 0.05 * len(confirmed)):
-            doubts[key] = round(max(failed / (failed + len(confirmed)) - HARMLESS_RATE, 0) / (1 - HARMLESS_RATE), 2)
+    for text, confirmed in sorted(trials[True].items()):
+        failed = len(trials[False][text]) + 2
+        if len(confirmed) >= FEWEST_TRIALS and turning[stem(text)] < max(2, 0.05 * len(confirmed)):
+            doubts[text] = round(max(failed / (failed + len(confirmed)) - HARMLESS_RATE, 0) / (1 - HARMLESS_RATE), 2)
     return doubts
 
 

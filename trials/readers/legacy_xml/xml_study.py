@@ -68,9 +68,11 @@ def _status(study: Element) -> dict[str, Any]:
         "overallStatus": constant(text(study, "overall_status")).removesuffix("_STATUS"),
         "lastKnownStatus": constant(text(study, "last_known_status")),
         "whyStopped": markup(study, "why_stopped"),
-        "lastUpdatePostDateStruct": {"date": _last_update(study)},
+        "lastUpdatePostDateStruct": {"date": _date(study, "last_update_posted") or _date(study, "lastchanged_date")},
+        "studyFirstSubmitDate": _date(study, "study_first_submitted") or _date(study, "firstreceived_date"),
+        "resultsFirstPostDateStruct": {"date": _date(study, "results_first_posted")},
     } | {
-        key: {"date": text(study, tag), "type": _certainty(study, tag)}
+        key: {"date": _date(study, tag), "type": _certainty(study, tag)}
         for key, tag in (dates | {"completionDateStruct": "completion_date"}).items()
     }
 
@@ -79,12 +81,13 @@ def _certainty(study: Element, tag: str) -> str:
     return next((each.get("type", "") for each in study.iterfind(tag)), "").replace("Anticipated", "Estimated")
 
 
-def _last_update(study: Element) -> str | None:
-    written = text(study, "last_update_posted") or text(study, "lastchanged_date")
+def _date(study: Element, tag: str) -> str:
+    """A month without a day stays as it is written."""
+    written = text(study, tag)
     try:
         return datetime.strptime(written, "%B %d, %Y").date().isoformat()
     except ValueError:
-        return None
+        return written
 
 
 def _design(study: Element) -> dict[str, Any]:

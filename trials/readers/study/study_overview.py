@@ -28,7 +28,11 @@ def add_overview(section: SectionBuilder, protocol: Fields) -> None:
         "Title": _joined(names.text("officialTitle") or names.text("briefTitle"), names.text("acronym")),
         "Other study ids": _joined(*names.texts("nctIdAliases"), *(each.text("id") for each in other_ids)),
         "Status": _status(status),
-        "Study dates": _joined(*(_date(name, status.child(key)) for key, name in DATES.items())),
+        "Study dates": _joined(*(_study_date(name, status.child(key)) for key, name in DATES.items())),
+        "Registry dates": _joined(
+            _date("first submitted", status.text("studyFirstSubmitDate")),
+            _date("results posted", status.child("resultsFirstPostDateStruct").text("date")),
+        ),
         "Sponsor": _sponsors(protocol.child("sponsorCollaboratorsModule")),
         **_sites(protocol.child("contactsLocationsModule").children("locations")),
         "Data monitoring committee": {"true": "yes", "false": "no"}.get(
@@ -36,6 +40,7 @@ def add_overview(section: SectionBuilder, protocol: Fields) -> None:
         ),
         "Plan to share participants' data": sharing.words("ipdSharing"),
         "Planned follow-up of each participant": protocol.child("designModule").text("targetDuration"),
+        "Sampling": protocol.child("eligibilityModule").words("samplingMethod"),
         "Specimens kept": markup_text(protocol.child("designModule").child("bioSpec").raw("description")),
         "Keywords": _joined(*protocol.child("conditionsModule").texts("keywords")),
     }
@@ -60,13 +65,15 @@ def _status(module: Fields) -> str:
     )
 
 
-def _date(name: str, date: Fields) -> str:
-    written = date.text("date")
+def _study_date(name: str, date: Fields) -> str:
+    return _date(f"planned {name}" if date.words("type") == "estimated" else name, date.text("date"))
+
+
+def _date(name: str, written: str) -> str:
     if parts := DATE.fullmatch(written):
-        written = (
-            f"{(parts['day'] or '').lstrip('0')} {calendar.Month(int(parts['month'])).name.title()} {parts['year']}"
-        )
-    return written and f"{'planned ' * (date.words('type') == 'estimated')}{name} {written.strip()}"
+        month = calendar.Month(int(parts["month"])).name.title()  # Unlike month_name, whatever the locale.
+        written = f"{(parts['day'] or '').lstrip('0')} {month} {parts['year']}"
+    return written and f"{name} {written.strip()}"
 
 
 def _sponsors(module: Fields) -> str:
