@@ -16,9 +16,9 @@ from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 from mgnet_ctr.statements.query import Query
 
-SURE = 0.9
-"""The probability from which a link can decide without the verdict member."""
-IDENTIFYING_RARITY = 1.0
+SURE, SURE_BY_NUMBERS = 0.8, 0.9
+"""The probability from which a link can decide without the verdict member: with every word accounted for, or not."""
+IDENTIFYING_RARITY = 1.3
 """Other figures that a table explains identify it, whatever the words, once their rarities add up to this."""
 
 
@@ -79,7 +79,7 @@ def _accounts_for_every_word(links: list[Link], view: ClauseView) -> bool:
     """Both ways: the clause says all that the rows' labels say, and nothing that matters beyond the rows."""
     linked = [link.best for link in links if link.best and max(link.right, link.wrong) > 0.5]
     rows = [each.row for each in linked]
-    if any(
+    if len(linked) < len(links) or any(
         has_other_statistic(view, row) or not (row.label <= view.words or row.kind is RowKind.ANALYSIS) for row in rows
     ):
         return False
@@ -110,8 +110,9 @@ def _is_surely_wrong(link: Link, links: list[Link], candidates: Candidates) -> b
         return False
     table = link.best.row.table
     explained = {other.figure for other in links if other.best and other.right > 0.5 and other.best.row.table == table}
-    if candidates.support(explained) >= IDENTIFYING_RARITY:
+    is_a_direction = link.figure.part in (Part.COMPARISON, Part.CHANGE)  # Of what, only its words can tell.
+    if candidates.support(explained) >= IDENTIFYING_RARITY and link.wrong >= SURE_BY_NUMBERS and not is_a_direction:
         return True
     # Where one figure after another is off, the statement is more likely about something else.
     is_one_slip = all(other.figure.run == link.figure.run for other in links if other.wrong > 0.5)
-    return is_one_slip and _accounts_for_every_word(links, candidates.view)
+    return (is_one_slip or bool(_swapped_arms(links, candidates))) and _accounts_for_every_word(links, candidates.view)

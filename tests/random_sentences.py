@@ -8,8 +8,8 @@ from mgnet_ctr.trials.library import load_trial
 ARMS = ("Fictumab", "Placebo")
 OUTCOMES = ["Relapse", "Stroke", "Hospitalization", "Remission", "Fracture", "Amputation"]
 FORMS = [
-    "{name} occurred in {a} of {n} patients ({pa}%) in the fictumab group and in {b} of {m} ({pb}%) in the placebo group"
-    " (hazard ratio, {hr}; 95% CI, {low} to {high}; P = {p}).",
+    "{name} occurred in {a} of {n} patients ({pa}%) in the fictumab group and in {b} of {m} ({pb}%) in the placebo"
+    " group (hazard ratio, {hr}; 95% CI, {low} to {high}; P = {p}).",
     "{name} occurred in {a} ({pa}%) of {n} patients on fictumab versus {b} ({pb}%) of {m} on placebo"
     " (HR {hr} [95% CI {low}–{high}]; p={p}).",
     "{name} occurred in {b}/{m} and {a}/{n} patients in the placebo and fictumab groups, respectively (HR {hr}).",

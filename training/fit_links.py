@@ -30,7 +30,7 @@ from mgnet_ctr.training.linking.word_doubts import fit_word_doubts
 from mgnet_ctr.training.recipe_files import load_recipe
 
 GENERATED = {"records": 1500, "extracts": 1000}
-NETWORKS, UNITS, EPOCHS, FIGURES_IN_A_BATCH = 3, 24, 10, 256
+NETWORKS, UNITS, EPOCHS, FIGURES_IN_A_BATCH = 3, 32, 12, 256
 HEADER = '"""The fitted link model. Written by `python -m mgnet_ctr.training.fit_links`; do not edit."""\n'
 
 

@@ -12,10 +12,11 @@ _ALSO_NATURAL = {
     Part.AMOUNT: {Part.SIZE, Part.ESTIMATE},
     Part.SHARE: {Part.ESTIMATE},
     Part.SIZE: {Part.AMOUNT},
+    Part.RATIO: {Part.ESTIMATE},
     Part.ESTIMATE: {Part.DIFFERENCE, Part.AMOUNT},
     Part.DIFFERENCE: {Part.ESTIMATE, Part.AMOUNT, Part.SHARE},
 }
-_PARTS_OF_THEIR_OWN = VERBAL | {Part.P_VALUE, Part.LEVEL}
+_PARTS_OF_THEIR_OWN = VERBAL | {Part.P_VALUE, Part.LEVEL, Part.RATIO}
 
 
 class Agreement(NamedTuple):
@@ -32,6 +33,10 @@ class Agreement(NamedTuple):
 def agreement(stated: Figure, cell: Cell) -> Agreement | None:
     """None where the figure cannot be that cell's."""
     is_natural = cell.part is stated.part or cell.part in _ALSO_NATURAL.get(stated.part, ())
+    if stated.part is Part.SIZE and not (cell.counts_people or cell.origin is Origin.TEXT):
+        return None
+    if stated.part is Part.DIFFERENCE and cell.counts_people and cell.origin is not Origin.BETWEEN_ARMS:
+        return None
     is_natural |= (
         bool(stated.unit) and stated.unit == cell.unit and {stated.part, cell.part} == {Part.DOSE, Part.AMOUNT}
     )
@@ -50,7 +55,8 @@ def agreement(stated: Figure, cell: Cell) -> Agreement | None:
         return Agreement(True, True, True)
     if figure.relation != "=" and figure.value > 0 > cell.value and stated.part is Part.DIFFERENCE:
         holds = _holds(figure, cell, -cell.value)  # "Fell by more than 3".
-    if not is_natural and not (holds and math.isclose(abs(figure.value), abs(cell.value), rel_tol=0.06)):
+    is_restated = math.isclose(abs(figure.value), abs(cell.value), rel_tol=0.06)
+    if not is_natural and not (holds and is_restated and {figure.relation[0], cell.relation[0]} != {"<", ">"}):
         return None
     distance = abs(abs(figure.value) - abs(cell.value)) / max(abs(figure.value), abs(cell.value), 1e-9)
     return Agreement(holds, is_natural, figure.value * cell.value < 0, distance)

@@ -15,6 +15,7 @@ from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.units import PERCENT
 from mgnet_ctr.statements.query import LineKey
+from mgnet_ctr.trials.trial import ADVERSE_EVENTS
 
 MOST_WORDS = 60
 """Facts go in front of the premise, so those that do not fit are left out."""
@@ -126,11 +127,9 @@ def _significance(row: Row, candidates: Candidates) -> Iterator[Fact]:
 
 def _commonest_events(view: ClauseView) -> Iterator[Fact]:
     text = view.text
-    events = (
-        [row for row in view.index.rows if row.kind is RowKind.EVENT]
-        if re.search(r"most (?:common|freq|prev)|commonest", text)
-        else []
-    )
+    if view.query.section not in (None, ADVERSE_EVENTS) or not re.search("most (?:common|freq|prev)|commonest", text):
+        return
+    events = [row for row in view.index.rows if row.kind is RowKind.EVENT]
     if "serious" in text:
         events = [row for row in events if row.name.endswith("(serious)") != ("non-serious" in text)] or events
     for row in events[:1]:

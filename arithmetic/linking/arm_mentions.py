@@ -101,7 +101,9 @@ def arms_of_runs(text: str, runs: Sequence[Sequence[Figure]], mentions: Sequence
         after = [mention for mention in mentions if end <= mention.start < until]
         gap = text[end : after[0].start] if after else ";"
         is_attached = len(gap) < 60 and not _SEPARATOR.search(gap) and not re.search(r", (?!respectively)", gap)
-        lists = (after[: len(block)] if is_attached else [], before[-len(block) :], mentions)
+        # Arms that are named far from the list give its order only if no other run stands beside them.
+        unclaimed = [mention for mention in mentions if mention.start < until or not is_attached]
+        lists = (after[: len(block)] if is_attached else [], before[-len(block) :], unclaimed)
         if len(block) > 1 and (in_order := next((own for own in lists if _lists(own, block)), None)):
             for turn, number in enumerate(block):
                 named[number] = in_order[turn % len(in_order)]
@@ -121,7 +123,7 @@ def _parallel_runs(runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]
     for number, run in enumerate(runs):
         last = runs[number - 1]
         is_close = number and run[0].start - last[-1].end < LONGEST_GAP_IN_A_LIST
-        is_alike = is_close and run[0].part is last[0].part and (not last[0].unit or run[0].unit in ("", last[0].unit))
+        is_alike = is_close and run[0].part is last[0].part and run[0].unit == last[0].unit
         if is_alike and not any(last[-1].end <= mention.start < run[0].start for mention in mentions):
             blocks[-1].append(number)
         else:

@@ -10,7 +10,7 @@ from itertools import permutations
 from mgnet_ctr.arithmetic.checks.agreement import Agreement, agreement
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
-from mgnet_ctr.arithmetic.linking.contrast_cells import change_cells, contrast_cells, summed_events
+from mgnet_ctr.arithmetic.linking.contrast_cells import CHANGE, change_cells, contrast_cells, summed_events
 from mgnet_ctr.statements.claims.context import group_sizes
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, Figure, Part
 
@@ -50,6 +50,8 @@ class Candidates:
             cells = [*row.cells, *self._worked_out(row)]
             for figure in self.figures:
                 found = [Candidate(figure, row, cell, fit) for cell in cells if (fit := agreement(figure, cell))]
+                if figure.part is Part.DIFFERENCE:
+                    found = self._readings_of_a_difference(found)
                 self.in_row[figure, row] = found
                 self.of_figure[figure] += [
                     each for each in found if not (self._is_of_another_arm(each) or self._is_not_enough(each, found))
@@ -60,8 +62,21 @@ class Candidates:
             for row in self.rows
         }
 
+    def _readings_of_a_difference(self, found: list[Candidate]) -> list[Candidate]:
+        """ "Lowered it by 5" may be one arm's change or the gap between arms. One reading that fits is enough."""
+        readings = [
+            each
+            for each in found
+            if each.cell.origin is not Origin.POSTED
+            or each.cell.part not in OF_ONE_ARM
+            or CHANGE in each.row.words
+            or (each.figure.is_exact and each.agreement.holds)
+        ]
+        fitting = [each for each in readings if each.agreement.holds and not self._is_of_another_arm(each)]
+        return fitting or readings
+
     def _spare_other_populations(self) -> None:
-        """A size that the write-up keeps using and no row has is a subgroup's, whose figures the record cannot belie."""
+        """A size that the write-up repeats and no row has is a subgroup's, whose figures the record cannot belie."""
         query = self.view.query
         for run in self.view.runs.values() if query.context else ():
             sizes = [each for each in run if each.part is Part.SIZE] or run[:1]
@@ -85,7 +100,17 @@ class Candidates:
         named, arms = self.view.arms_in(candidate.row), candidate.cell.arms
         own = named.of_run.get(candidate.figure.run)
         is_one_arm = len(arms) == 1 and candidate.row.arms[arms[0]].position > 0
-        return own is not None and is_one_arm and not named.is_borrowed and arms[0] not in own.arms
+        if (
+            own
+            and len(arms) == 1
+            and all(candidate.row.arms[arms[0]].trial != candidate.row.arms[n].trial for n in own.arms)
+        ):
+            return True
+        if own is None or not is_one_arm or named.is_borrowed or arms[0] in own.arms:
+            return False
+        # With several figures and no name found for this arm, the likelier fault is a name that went unrecognised.
+        is_alone = sum(run[0].part in OF_ONE_ARM and run[0].is_exact for run in self.view.runs.values()) <= 1
+        return is_alone or any(arms[0] in mention.arms for mention in named.mentions)
 
     def _is_not_enough(self, candidate: Candidate, of_row: list[Candidate]) -> bool:
         """A figure that is given for each arm is not confirmed while another arm belies it."""

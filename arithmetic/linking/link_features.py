@@ -13,7 +13,7 @@ from mgnet_ctr.statements.claims.clauses import Word
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, VERBAL, Figure, Part
 from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 
-_STATISTICS = ("mean", "median", "hazard", "odds")
+_STATISTICS = (("mean", "median"), ("hazard", "odds"))
 
 
 def doubt(words: Sequence[Word], doubts: Mapping[str, float]) -> float:
@@ -23,10 +23,11 @@ def doubt(words: Sequence[Word], doubts: Mapping[str, float]) -> float:
 
 def has_other_statistic(view: ClauseView, row: Row) -> bool:
     """True for a mean set against a row of medians."""
-    said, posted = (
-        {name for name in _STATISTICS if re.search(rf"\b{name}", each)} for each in (view.text, row.statistic)
+    return any(
+        re.search(rf"\b{said}", view.text) and posted in row.statistic and posted not in view.text
+        for pair in _STATISTICS
+        for said, posted in (pair, pair[::-1])
     )
-    return bool(said and posted and said.isdisjoint(posted))
 
 
 class LinkFeatures:
@@ -88,6 +89,7 @@ class LinkFeatures:
             bool(NEGATION.search(text, clause.start, clause.end)),
             sum(each.part in (Part.COMPARISON, Part.CHANGE) for each in self.found.figures) > 1,
             self.view.query.primary.is_extract,
+            text.endswith("from ", 0, self.view.runs[figure.run][0].start),
             # A number that the write-up repeats, or that the record has in another place, is less likely a slip.
             self._is_repeated(figure),
             self.found.rarity[figure] * any(each.agreement.holds for each in self.found.of_figure[figure]),

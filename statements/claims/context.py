@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from mgnet_ctr.statements.claims.clauses import SENTENCE_BREAK
 from mgnet_ctr.statements.claims.figure import Part
-from mgnet_ctr.statements.claims.figure_parts import read_figures
+from mgnet_ctr.statements.claims.figure_parts import PEOPLE_AFTER, read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references
 from mgnet_ctr.trials.search.wording import concepts
 
@@ -18,7 +18,6 @@ SENTENCES_BEFORE = 3
 LONGEST_SEARCHED = 100_000
 
 _ABBREVIATION = re.compile(r"[(\[]((?=[\w-]*[A-Z][\w-]*[A-Z\d]|\d\w*[A-Z])[\w-]{2,10})[)\];,]")
-_PEOPLE = re.compile(r"(?: [\w-]+){0,2} (?:patients|participants|subjects|people|children|adults|women|men)\b")
 _NICKNAME = re.compile(r"[(\[](?:the )?([\w-]+(?: [\w-]+)?) (?:group|arm)[)\];,]")
 _NAMES_PRIMARY_OUTCOME = re.compile(r"primary(?: [\w-]+){0,3} (?:outcome|end[ -]?point)[^.]{0,60}? (?:was|is) ([^.]+)")
 
@@ -48,7 +47,9 @@ def read_context(text: str) -> Context:
 def group_sizes(text: str) -> Counter[float]:
     """How often a text gives each number as a number of people or a denominator."""
     text = without_references(plain(text[:LONGEST_SEARCHED]))
-    return Counter(each.value for each in read_figures(text) if each.part is Part.SIZE or _PEOPLE.match(text, each.end))
+    return Counter(
+        each.value for each in read_figures(text) if each.part is Part.SIZE or PEOPLE_AFTER.match(text, each.end)
+    )
 
 
 def sentences_before(statement: str, context: str) -> list[str]:

@@ -17,7 +17,9 @@ _NAME_BEFORE = re.compile(
     rf"(?:\b(?:type|phase|grade|stage|class|cohort|arm|group|part|step|visit|cycle|period)(?:e?s)?|{_MONTH},?) $"
 )
 _NAME_AFTER = re.compile(rf" {_MONTH}|[ -](?:sided|tailed)|(?:[ -](?:person|patient|participant|subject))[ -]years")
-_PEOPLE_BEFORE = re.compile(r"\b(?:patients|participants|people|adults|children|women|men|those|aged) $")
+_PEOPLE = "(?:patients|participants|subjects|people|children|adults|women|men)"
+_PEOPLE_BEFORE = re.compile(rf"\b(?:{_PEOPLE}|those|aged) $")
+PEOPLE_AFTER = re.compile(rf"(?: (?!in|for|among|with)[\w-]+){{0,2}} {_PEOPLE}\b")
 _TIME_BEFORE = re.compile(r"\b(hour|day|week|month|year)s? $")
 _TIME_PREPOSITION = re.compile(r"\b(?:at|after|for|during|by|through|until|every|first) $")
 _INTERVAL = re.compile(rf"\b(?:cis?|cri|intervals?|iqr|range|limits)\b[)\]]?(?:{_LINK[:-1]}from )?{_LINK}")
@@ -49,7 +51,9 @@ def read_figures(text: str) -> list[Figure]:
         previous = placed[-1] if placed else None
         if previous and previous.part is Part.LOWER:
             placed.append(replace(figure, part=Part.UPPER))
-        elif previous and text[previous.end : figure.start] == ":" and figure.value:  # An allocation such as 2:1.
+        elif (
+            previous and text[previous.end : figure.start] in (":", " : ") and figure.value
+        ):  # An allocation such as 2:1.
             ratio = previous.value if previous.part is Part.RATIO else previous.value / figure.value
             placed[-1] = Figure(previous.start, figure.end, Part.RATIO, ratio, 0.01, hedge="about")
         else:
@@ -131,7 +135,8 @@ def _part(text: str, figure: Figure, previous: Figure | None, following: Figure 
         is_adjective = re.search(r"-[a-z]+$", text[figure.start : figure.end])
         if is_adjective or (_TIME_PREPOSITION.search(before) and figure.step == 1 and figure.relation == "="):
             return Part.TIME
-    if _COMPARATIVE_AFTER.match(after) or before.endswith(" by ") or figure.unit == POINTS:
+    is_a_change = before.endswith(" by ") and not PEOPLE_AFTER.match(after)
+    if _COMPARATIVE_AFTER.match(after) or is_a_change or figure.unit == POINTS:
         return Part.DIFFERENCE
     if _DOSE_UNIT.fullmatch(figure.unit) and figure.value > 0:
         return Part.DOSE

@@ -12,7 +12,8 @@ _REFERENCES = re.compile(
             rf"[(\[](?:see )?{_EXHIBIT}(?:(?:,|;|,? and|-) ?(?:{_EXHIBIT}|[a-z]?\d+[a-z]?))*[)\]]",
             rf"(?:\b(?:see|(?:as )?shown in|in) |; )?\b{_EXHIBIT}\b",
             rf"(?<![\d%] )(?<![\d%])\[{_NUMBER_LIST}\]|\[{_NUMBER_LIST}\](?=\.?$)(?<!\d \[\d\])(?<!\d \[\d\d\])",
-            rf"(?:(?<=[a-z)/][a-z)][.,;])|(?<=%\.)){_NUMBER_LIST}(?= |$)",  # A raised citation number, pasted as plain digits.
+            # A raised citation number, pasted as plain digits.
+            rf"(?:(?<=[a-z)/][a-z)][.,;])|(?<=%\.)){_NUMBER_LIST}(?= |$)",
             r"(?<![m\d])[⁰¹²³⁴⁵⁶⁷⁸⁹]+(?:[,-][⁰¹²³⁴⁵⁶⁷⁸⁹]+)*(?<!0⁹)",
             r"\([^()\d]{2,60}(?:et al\.?,?|[a-z],) (?:19|20)\d\d[a-z]?\)|(?<=et al\.),? \(?(?:19|20)\d\d\)?",
             r"https?://\S+|\bwww\.\S+|\bdoi: ?\S+",

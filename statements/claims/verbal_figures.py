@@ -15,7 +15,7 @@ _WORDS = {
     (Part.COMPARISON, 0): rf"same|equal(?:ly{OFTEN})?|identical",
     (Part.CHANGE, 1): r"increas\w+|rose|risen?|gain\w*|raised|(?:prolong|extend|lengthen)ed",
     (Part.CHANGE, -1): r"(?:decreas|reduc|declin|drop)\w*|fell|fall(?:en)?|lowered|shortened",
-    (Part.SIGNIFICANCE, 1): r"(?<!clinically )(?:statistically )?significan(?:t|tly|ce)",
+    (Part.SIGNIFICANCE, 1): r"(?<!clinically )(?<!non-)(?:statistically )?significan(?:t|tly|ce)",
     (Part.SIGNIFICANCE, 0): r"(?:non-?|in)significant(?:ly)?",
     (Part.OUTCOME_RANK, 1): rf"(?:co-?)?primary{_OUTCOME}",
     (Part.OUTCOME_RANK, 2): rf"secondary{_OUTCOME}",

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mgnet_ctr.arithmetic.calculator import calculate
+from mgnet_ctr.arithmetic.calculator import calculate, check_clauses
+from mgnet_ctr.statements.claims.clauses import split_claims
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.trials.library import TrialLibrary
 
@@ -111,3 +112,28 @@ def verdict(work):
         return calculation and calculation.holds
 
     return holds
+
+
+@pytest.fixture(scope="session")
+def links(trials):
+    """Gives each figure's link, by the figure's text."""
+
+    def linked(statement, primary="record", secondary=None, section=None, context=""):
+        query = Query(statement, trials[primary], trials.get(secondary), section, context)
+        found = (link for check in check_clauses(query, split_claims(statement)) for link in check.links)
+        return [(statement[link.figure.start : link.figure.end], link) for link in found]
+
+    return linked
+
+
+@pytest.fixture(scope="session")
+def leaning(links):
+    """Gives False if a figure is probably wrong, True if all are probably right, and otherwise None."""
+
+    def side(*arguments, **options):
+        found = [link for _, link in links(*arguments, **options)]
+        if any(link.wrong > 0.5 for link in found):
+            return False
+        return True if found and all(link.right > 0.5 for link in found) else None
+
+    return side

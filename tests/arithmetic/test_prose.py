@@ -1,0 +1,115 @@
+"""Sentences as journals write them, on fictional trials."""
+
+import pytest
+
+from mgnet_ctr.arithmetic.checks.significance import is_significant
+from mgnet_ctr.trials.tables import Analysis
+
+SOUND = (
+    "Median PFS was 14·2 months (95% CI 12·1–16·8) with fictumab and 9·6 months (8·0–11·3) with placebo "
+    "(HR 0·62 [0·49–0·79]; p<0·001) (Table 2)."
+)
+
+
+def wrong_ones(found):
+    return [text for text, link in found if link.wrong > 0.5]
+
+
+def test_a_sentence_of_eleven_figures_is_confirmed(verdict):
+    assert verdict(SOUND) is True
+
+
+@pytest.mark.parametrize(("true", "wrong"), [("16·8", "16·3"), ("8·0", "8·4"), ("0·62", "0·66"), ("0·79", "0·74")])
+def test_one_wrong_figure_among_them_is_found_alone(verdict, links, true, wrong):
+    assert verdict(SOUND.replace(true, wrong)) is False
+    assert wrong_ones(links(SOUND.replace(true, wrong))) == [wrong]
+
+
+def test_swapped_arms_are_found(links):
+    swapped = "Nausea occurred in 62 patients (31.0%) on placebo and 30 (15.0%) on fictumab."
+    assert wrong_ones(links(swapped)) == ["62", "31.0%", "30", "15.0%"]
+
+
+def test_a_figure_before_the_results_does_not_shift_their_arms(links):
+    found = links(
+        "Over 2.6 years, nausea occurred in 62 (31%) of the fictumab group and 30 (15%) of the placebo group."
+    )
+    assert [text for text, link in found if link.right > 0.5] == ["62", "31%", "30", "15%"]
+
+
+def test_a_time_point_is_a_claim(links):
+    statement = "At week {}, the change in SBP was -11.4 mmHg on notrealin 20 mg and -1.2 mmHg on placebo."
+    assert wrong_ones(links(statement.format(12), "doses")) == []
+    assert wrong_ones(links(statement.format(4), "doses"))
+
+
+def test_an_outcomes_rank_is_a_claim(links):
+    assert wrong_ones(links("The primary outcome was overall survival.")) == ["primary"]
+    assert wrong_ones(links("The primary outcome was progression-free survival.")) == []
+
+
+def test_the_context_explains_an_abbreviation_and_the_former(leaning):
+    context = "We compared fictumab with placebo, and counted pulmonary embolism (PEM). {}"
+    for statement, holds in [
+        ("PEM occurred in 6 patients on the former.", True),
+        ("PEM occurred in 6 patients on the latter.", False),
+    ]:
+        assert leaning(statement, context=context.format(statement)) is holds
+
+
+def test_a_subgroup_that_the_write_up_keeps_to_is_not_accused(leaning):
+    statement = "Nausea occurred in 41 of 163 patients on fictumab."
+    assert leaning(statement, context=f"We studied the 163 patients with liver disease. {statement}") is None
+
+
+def test_a_total_above_a_reporting_threshold_is_only_a_floor(leaning):
+    assert leaning("Fewer than 70% of placebo patients had a non-serious adverse event.") is None
+    assert leaning("Fewer than 60% of placebo patients had a non-serious adverse event.") is False
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"p_value": 0.03}, True),
+        ({"p_value": 0.03, "notes": "Tested at a one-sided significance level of 0.0125."}, False),
+        ({"p_value": 0.03, "confidence_level": 97.5}, None),
+        ({"p_value": 0.001, "hypothesis": "non inferiority"}, None),
+        ({"parameter": "Hazard Ratio", "lower": 0.8, "upper": 1.1}, False),
+    ],
+)
+def test_significance_is_judged_at_the_analysiss_own_level(fields, expected):
+    found = is_significant(Analysis((0, 1), 0, **fields))
+    assert (found and found[0]) is expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "fact"),
+    [
+        ("A hemoglobin of 85 g/L would exclude a patient.", "85 g/L (8.5 g/dL) is not at least 9 g/dL"),
+        ("An 80-year-old with gout is eligible.", "80-year is not at most 75 year"),
+        ("A platelet count of 80 x 10^9/L is too low for entry.", "is not at least 100000"),
+    ],
+)
+def test_a_patients_value_is_set_against_its_limit_and_left_to_the_reader(work, statement, fact):
+    assert fact in work(statement).text and work(statement).holds is None
+
+
+def test_a_daily_total_is_worked_out(links):
+    ((_, link),) = links("Notrealin was taken at 40 mg a day.", "doses")
+    assert link.right > 0.5 and link.best.cell.text == "20 mg 2 times a day, or 40 a day"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "62 fictumab patients had nausea. All cases proved fatal.",
+        "Nausea led to treatment ending in 62 fictumab patients.",
+        "There were 62 cases of nausea per patient on fictumab.",
+        "62 women on fictumab had nausea.",
+        "62 patients not on fictumab had nausea.",
+        "Nausea was absent in 62 patients on fictumab.",
+        "Mean PFS was 14.2 months with fictumab.",
+    ],
+)
+def test_a_matching_figure_does_not_decide_for_other_words(verdict, statement):
+    assert verdict(statement) is None
