@@ -83,7 +83,7 @@ def _accounts_for_every_word(links: list[Link], view: ClauseView) -> bool:
         has_other_statistic(view, row) or not (row.label <= view.words or row.kind is RowKind.ANALYSIS) for row in rows
     ):
         return False
-    left_over = view.unexplained(rows)
+    left_over = view.unexplained(rows, reads_descriptions=False)
     negations = [word for word in left_over if NEGATION.match(view.sentence.text, word.start)]
     if len(negations) != any(each.figure.relation == "!=" or each.cell.origin is Origin.COMPLEMENT for each in linked):
         return False

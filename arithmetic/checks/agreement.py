@@ -56,7 +56,7 @@ def agreement(stated: Figure, cell: Cell) -> Agreement | None:
     if figure.relation != "=" and figure.value > 0 > cell.value and stated.part is Part.DIFFERENCE:
         holds = _holds(figure, cell, -cell.value)  # "Fell by more than 3".
     is_restated = math.isclose(abs(figure.value), abs(cell.value), rel_tol=0.06)
-    if not is_natural and not (holds and is_restated and {figure.relation[0], cell.relation[0]} != {"<", ">"}):
+    if not is_natural and not (holds and is_restated):
         return None
     distance = abs(abs(figure.value) - abs(cell.value)) / max(abs(figure.value), abs(cell.value), 1e-9)
     return Agreement(holds, is_natural, figure.value * cell.value < 0, distance)
@@ -77,10 +77,13 @@ def _in_unit_of(figure: Figure, cell: Cell) -> Figure | None:
 def _holds(figure: Figure, cell: Cell, value: float) -> bool | None:
     is_same = math.isclose(figure.value, value, rel_tol=1e-6)
     if cell.origin in (Origin.TEXT, Origin.HEADING):
-        # A limit in a text is restated by its number, whichever way the sentence turns it.
+        is_a_criterion = cell.lines[0].section == ELIGIBILITY
+        # Excluding those over 75 admits those up to 75, so a criterion may be restated the other way round.
+        if {figure.relation[0], cell.relation[0]} == {"<", ">"} and not is_a_criterion:
+            return None
         if is_same or (cell.relation != "=" and figure.relation != "="):
             return is_same
-        is_patients_value = cell.relation != "=" and cell.lines[0].section == ELIGIBILITY
+        is_patients_value = cell.relation != "=" and is_a_criterion
         return None if is_patients_value else figure.admits(value, cell.step)
     # One digit fits too much: "the interval includes 1" is not about a ratio of 0.97.
     is_one_digit = figure.is_exact and figure.step == 1 and abs(figure.value) < 3 and not cell.unit

@@ -78,18 +78,24 @@ class Row:
     """The words that tell it from the other rows of its table."""
     title: frozenset[str] = frozenset()
     details: frozenset[str] = frozenset()
-    """The words of its description, population, time frame and unit."""
+    """The words of its time frame, unit and statistic."""
     arms: tuple[ArmName, ...] = ()
     cells: list[Cell] = field(default_factory=list)
     statistic: str = ""
     remark: str = ""
     """What a reader must know of its numbers, such as that they are only a floor."""
+    described: frozenset[str] = frozenset()
+    """The words of its description and population, which help to find it but do not name it."""
     baseline: Row | None = None
     """The row of its table from which a change can be worked out."""
 
     @cached_property
-    def words(self) -> frozenset[str]:
+    def names(self) -> frozenset[str]:
         return self.label | self.title | self.details
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return self.names | self.described
 
     @property
     def table(self) -> object:

@@ -72,9 +72,12 @@ class ClauseView:
         end = min((end for end in ends if end >= run[-1].end), default=self.clause.end)
         return [word for word in self.clause.words if start <= word.start < end]
 
-    def unexplained(self, rows: Sequence[Row]) -> list[Word]:
+    def unexplained(self, rows: Sequence[Row], reads_descriptions: bool = True) -> list[Word]:
         """The words that are neither a figure's, nor in the rows, nor an arm's name."""
-        known = frozenset().union(*(row.words for row in rows), *(arm.words for row in rows for arm in row.arms))
+        known = frozenset().union(
+            *(row.words if reads_descriptions else row.names for row in rows),
+            *(arm.words for row in rows for arm in row.arms),
+        )
         known |= _AXES | (_OF_COUNTS if any(cell.counts_people for row in rows for cell in row.cells[:1]) else set())
         known = known.union(*(long for short, long in self.meanings.items() if short in known))
         mentions = [mention for row in rows for mention in self.arms_in(row).mentions]

@@ -116,7 +116,7 @@ class LinkFeatures:
             bool(row.label) and row.label <= view.words,
             self._share(row.title, view.words),
             self._share(name, view.sentence_words),
-            math.log1p(view.index.weight(row.details & view.words)) / 3,
+            math.log1p(view.index.weight((row.details | row.described) & view.words)) / 3,
             math.log1p(doubt(left_over, doubts)),
             doubt(left_over, doubts) == 0,
             len(left_over) / max(len(view.clause.words), 1),

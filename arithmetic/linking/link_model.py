@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 
 from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
+from mgnet_ctr.arithmetic.linking.cells import Origin
 from mgnet_ctr.arithmetic.linking.link_features import LinkFeatures
 from mgnet_ctr.arithmetic.linking.link_weights import FITTED
-from mgnet_ctr.statements.claims.figure import Figure
+from mgnet_ctr.statements.claims.figure import Figure, Part
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,13 @@ class LinkModel:
 
     def links(self, candidates: Candidates) -> list[Link]:
         features = LinkFeatures(candidates, self.doubts)
-        return [
+        links = [
             self._link(figure, own, features.matrix(figure))
             if (own := candidates.of_figure.get(figure))
             else Link(figure)
             for figure in candidates.view.clause.figures
         ]
+        return [_following_the_results(link, links, candidates) for link in links]
 
     def _link(self, figure: Figure, candidates: list[Candidate], features: np.ndarray) -> Link:
         scores = np.maximum(features @ self.hidden + self.bias, 0) @ self.output
@@ -49,6 +51,25 @@ class LinkModel:
         likelier = wrong if wrong.sum() > right.sum() else right
         best = candidates[int(likelier.argmax())] if likelier.any() else None
         return Link(figure, float(wrong.sum()), float(right.sum()), best)
+
+
+def _following_the_results(link: Link, links: list[Link], candidates: Candidates) -> Link:
+    """A time point or rank belongs to the row that the clause's results are from, though another row may have it."""
+    figure = link.figure
+    is_the_only = sum(other.figure.part is figure.part for other in links) == 1
+    if figure.part not in (Part.TIME, Part.OUTCOME_RANK) or not (is_the_only and link.best and link.right > 0.5):
+        return link
+    results = {
+        other.best.row: other.right
+        for other in sorted(links, key=lambda other: other.right)
+        if other.best and other.right > 0.5 and other.figure.is_exact and other.best.cell.origin is Origin.POSTED
+        if other.best.cell.part is not Part.SIZE
+        if figure.part is Part.OUTCOME_RANK or other.best.row.table == link.best.row.table
+    }
+    own = [each for row in results for each in candidates.in_row[figure, row]]
+    if not own or any(each.agreement.holds is not False for each in own):
+        return link
+    return Link(figure, wrong=results[own[0].row] * link.right, best=own[0])
 
 
 @cache

@@ -83,7 +83,7 @@ def _outcome_rows(trial: Trial, role: Role, outcome: Outcome) -> Iterator[Row]:
     line, arms = LineKey(role, RESULTS, outcome.line), _arm_names(trial, role, outcome.groups)
     kind = KINDS.get(outcome.kind, RowKind.OUTCOME)
     title = "" if kind is RowKind.FLOW else outcome.title
-    details = " ".join((outcome.title, outcome.description[:600], outcome.population[:200], outcome.time_frame))
+    details = f"{outcome.title} {outcome.time_frame}"
     detail_words = concepts(f"{details} {outcome.unit} {outcome.statistic} {outcome.dispersion} {outcome.kind}")
     shared = [*_heading_cells(outcome.title, line), *_heading_cells(outcome.time_frame, line)]
     shared += [
@@ -96,6 +96,7 @@ def _outcome_rows(trial: Trial, role: Role, outcome: Outcome) -> Iterator[Row]:
         shared.append(Cell(Part.OUTCOME_RANK, RANKS.get(outcome.kind, 3), f"a {outcome.kind} outcome", (line,)))
         detail_words |= concepts("outcome end point endpoint")
     template = Row(kind, title, line, frozenset(), concepts(title), detail_words, arms, shared, outcome.statistic)
+    template.described = concepts(f"{outcome.description[:600]} {outcome.population[:200]}")
     if not outcome.rows:
         yield template
     for posted in outcome.rows:

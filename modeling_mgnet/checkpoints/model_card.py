@@ -15,6 +15,8 @@ Checks a statement against one or two clinical trial reports. **It makes mistake
 
 ## Use
 
+With Python 3.14 or later:
+
 ```
 pip install {requirements}
 ```

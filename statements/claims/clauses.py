@@ -81,10 +81,14 @@ def _clause(text: str, start: int, end: int, numbers: list[Figure]) -> Clause:
         )
         for key, left, right in placed_concepts(text, start, end)
     ]
-    # "A 70-year-old" speaks of age without the word.
-    ages = (each for each in figures if each.part is Part.AMOUNT and re.match(r"[ -]old", text[each.end :]))
-    words += [Word("age", "", each.end, each.end, None) for each in ages]
+    words += [Word("age", "", each.end, each.end, None) for each in figures if _is_an_age(text, each)]
     return Clause(start, end, tuple(figures), tuple(sorted(words, key=lambda word: word.start)))
+
+
+def _is_an_age(text: str, figure: Figure) -> bool:
+    """ "A 70-year-old" and "patients over 65" speak of age without the word."""
+    is_bare_bound = figure.relation != "=" and text[figure.end - 1].isdigit()
+    return figure.unit == "year" and (is_bare_bound or text.startswith(("-old", " old"), figure.end))
 
 
 def _clause_spans(statement: str, text: str) -> Iterator[tuple[int, int]]:

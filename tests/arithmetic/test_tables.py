@@ -32,12 +32,12 @@ WITH_WORDS_LEFT_OVER = """
 Nearly a [third|half] of fictumab recipients experienced nausea.
 Fictumab extended median progression-free survival by more than [four|six] months.
 More than [half|three quarters] of the participants in each arm died.
-Median overall survival was over [two|three] years in both arms.
 Fictumab significantly improved [progression-free|overall] survival.
 The fictumab trial included [400|450] patients.
 [Eighteen|Eight] fictumab patients discontinued because of adverse events.
 """
 FOR_THE_READER = """
+Median overall survival was over [two|three] years in both arms.
 At least [80|90]% of the fictumab group did not have a serious adverse event.
 Most participants were [female|male].
 [Cardiac failure|Colitis] occurred only in the fictumab arm.
