@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mgnet_ctr.modeling_mgnet.checked_values import Share, Weight
-from mgnet_ctr.statements.query import LABELS
+from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL
 
 TINY = 1e-9
 
@@ -20,6 +20,8 @@ class Calibration:
     """Added for each label. A decision threshold is folded in here."""
     link_weights: tuple[float, float] = (0.0, 0.0)
     """How far a doubtful figure raises Contradiction's logit, and figures that all agree raise Entailment's."""
+    accusation_bar: Weight = 0.0
+    """Lowers Contradiction's logit. What it loses goes to NotAddressed, since a doubt does not confirm anything."""
     calculation_accuracy: Share = 0.97
     """Multiplies the confidence of a verdict that the arithmetic decides."""
     review_below: float = 0.9
@@ -30,7 +32,12 @@ class Calibration:
         logits = self.scale * np.log(np.maximum(probabilities, TINY)) + np.array(self.offsets)
         logits[..., :2] += link_signals * self.link_weights
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True)) * (probabilities > 0)
-        return odds / odds.sum(axis=-1, keepdims=True)
+        scores = odds / odds.sum(axis=-1, keepdims=True)
+        lowered = scores[..., FALSE] * np.exp(-self.accusation_bar)
+        withheld = (scores[..., FALSE] - lowered / (lowered + 1 - scores[..., FALSE])) * (scores[..., NEUTRAL] > 0)
+        scores[..., FALSE] -= withheld
+        scores[..., NEUTRAL] += withheld
+        return scores
 
     def calculated(self, holds: bool, confidence: float) -> np.ndarray:
         right = max(confidence * self.calculation_accuracy, 0.51)

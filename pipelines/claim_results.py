@@ -47,15 +47,7 @@ def claims_of(case: Case, scores: dict[str, float], evidence: Scores) -> list[Cl
     for link in links:
         is_confirmed = link.right > (SURE if label == NOT_ADDRESSED else LIKELY)
         if link in blamed:
-            claims.append(
-                _linked(
-                    case,
-                    link,
-                    words
-                    if link.wrong < SURE or case.calculated_verdict is not None
-                    else replace(words, score=link.wrong),
-                )
-            )
+            claims.append(_linked(case, link, words))
         elif is_confirmed:
             claims.append(_linked(case, link, replace(words, label=ENTAILMENT, score=link.right)))
         elif not link.figure.is_implied and link.figure.part is not Part.LEVEL:
@@ -84,11 +76,7 @@ def _linked(case: Case, link: Link, claim: Claim) -> Claim:
     assert link.best is not None
     cell, sureness = link.best.cell, max(link.wrong, link.right)
     record = _quoted(case, cell.lines[0], cell.text) if cell.origin is Origin.TEXT else record_says(link.best)
-    evidence = (
-        dict.fromkeys(cell.lines, sureness)
-        if claim.evidence or case.calculated_verdict is not None or case.evidence_scores
-        else {}
-    )
+    evidence = dict.fromkeys(cell.lines, sureness)
     judged_by = "arithmetic" if sureness > LIKELY else "model"
     return Claim(link.figure.start, link.figure.end, claim.label, claim.score, record, evidence, judged_by)
 

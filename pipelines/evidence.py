@@ -8,7 +8,7 @@ import numpy as np
 from mgnet_ctr.modeling_mgnet.combination import Calibration
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.verdicts import LIKELY, links_of, missing_results
-from mgnet_ctr.statements.query import LineKey, Query
+from mgnet_ctr.statements.query import NOT_ADDRESSED, LineKey, Query
 
 MOST_LINES_OF_A_RECORD = 5
 """For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
@@ -19,15 +19,16 @@ WORTH_A_LOOK = 0.12
 Scores = dict[LineKey, float]
 
 
-def chosen_lines(case: Case, calibration: Calibration, may_be_addressed: bool) -> Scores:
+def chosen_lines(case: Case, calibration: Calibration, label: str | None, needs_review: bool) -> Scores:
     """Best first. Only a sure NotAddressed may show none."""
+    may_be_addressed = label != NOT_ADDRESSED or needs_review
     scores = dict(zip(case.lines, calibration.evidence(np.array(case.evidence_scores)).tolist(), strict=False))
     if not case.is_benchmark:
         for link in links_of(case):
             if link.best and (sureness := max(link.wrong, link.right)) > LIKELY:
                 scores |= {key: max(scores.get(key, 0), sureness) for key in link.best.cell.lines}
-        if line := missing_results(case):
-            scores[line] = max((*scores.values(), LIKELY + 0.01))
+        if label == NOT_ADDRESSED and (line := missing_results(case)):
+            scores[line] = 1.0
     count = max(sum(score > 0.5 for score in scores.values()), may_be_addressed)
     if not case.is_benchmark:
         top = max(scores.values(), default=0)

@@ -1,7 +1,7 @@
 """Combines a statement's clauses into the plain dict that users get."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -59,23 +59,25 @@ def to_result(judgement: Judgement, config: EnsembleConfig, binary: bool) -> Res
     )
     if label != CONTRADICTION and any(map(_is_disputed, clauses)):
         verdict = verdict | {"needs_review": True}
-    shown = deciding if label == CONTRADICTION else clauses
-    blamed = [
-        claim.evidence
-        for each in shown
-        for claim in each.claims
-        if claim.label == CONTRADICTION and claim.judged_by == "arithmetic"
-    ]
-    evidence = best_first(each.evidence for each in shown)
-    if not clauses[0].case.is_benchmark and evidence:
-        first = dict.fromkeys((key for lines in blamed for key in lines), max(evidence.values()))
-        evidence = best_first([first, evidence], MOST_LINES_OF_A_RECORD * len(query.trials))
+    evidence = _statement_evidence(deciding if label == CONTRADICTION else clauses)
     return verdict | {
         "rectified": False,
         "calculation": _calculation(deciding, label),
         "evidence": evidence_entries(query, evidence),
         "claims": [claim_entry(query, claim) for each in clauses for claim in each.claims],
     }
+
+
+def _statement_evidence(clauses: list[ClauseResult]) -> Scores:
+    """On a record, the lines that belie a figure come first."""
+    evidence, case = best_first(each.evidence for each in clauses), clauses[0].case
+    if case.is_benchmark or not evidence:
+        return evidence
+    wrong = [claim for each in clauses for claim in each.claims if claim.label == CONTRADICTION]
+    first = {
+        key: max(evidence.values()) for claim in wrong if claim.judged_by == "arithmetic" for key in claim.evidence
+    }
+    return best_first([first, evidence], MOST_LINES_OF_A_RECORD * len(case.query.trials))
 
 
 def _clause_result(clause: JudgedClause, config: EnsembleConfig, binary: bool) -> ClauseResult:
@@ -87,10 +89,12 @@ def _clause_result(clause: JudgedClause, config: EnsembleConfig, binary: bool) -
         probabilities = np.eye(len(LABELS))[NEUTRAL] if is_empty else clause_verdict(config, clause)
         verdict = verdict_fields(_as_binary(probabilities, case) if binary else probabilities, calibration.review_below)
         verdict["needs_review"] |= binary and bool(probabilities.argmax() == NEUTRAL)
-    may_be_addressed = verdict["label"] != NOT_ADDRESSED or verdict["needs_review"]
-    evidence = chosen_lines(case, calibration, may_be_addressed) if config.evidence_weights else {}
+    evidence = (
+        chosen_lines(case, calibration, verdict["label"], verdict["needs_review"]) if config.evidence_weights else {}
+    )
+    claims = claims_of(case, verdict["scores"], evidence) if verdict["label"] else []
     return ClauseResult(
-        case, verdict, evidence, claims_of(case, verdict["scores"], evidence) if verdict["label"] else []
+        case, verdict, evidence, claims if config.evidence_weights else [replace(each, evidence={}) for each in claims]
     )
 
 

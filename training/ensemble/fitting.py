@@ -137,7 +137,13 @@ def _fit_verdicts(calibration: Calibration, clauses: Labelled, config: EnsembleC
     def candidate(values: np.ndarray) -> Calibration:
         scale, entailment, silence, doubt, agreement = values.tolist()
         offsets = (0.0, entailment, silence if has_all_labels else calibration.offsets[2])
-        return replace(calibration, scale=float(np.exp(scale)), offsets=offsets, link_weights=(doubt, agreement))
+        return replace(
+            calibration,
+            scale=float(np.exp(scale)),
+            offsets=offsets,
+            link_weights=(doubt, agreement),
+            accusation_bar=0.0,
+        )
 
     def loss(values: np.ndarray) -> float:
         scores = _over_gold_labels(candidate(values).verdicts(probabilities, signals), gold)
@@ -150,8 +156,8 @@ def _limit_false_alarms(config: EnsembleConfig, domain: str, judged: Judged) -> 
     """Errors are far rarer in published text than in the training data, so an accusation must clear a higher bar."""
     sound = [judgement for example, judgement in judged if example.label != CONTRADICTION]
     fitted = config.calibration_for(domain)
-    for bar in np.arange(0, 4, 0.1).tolist():
-        config.calibration[domain] = asdict(replace(fitted, offsets=(-bar, *fitted.offsets[1:])))
+    for bar in np.arange(0, 4, 0.1).round(1).tolist():
+        config.calibration[domain] = asdict(replace(fitted, accusation_bar=bar))
         accused = sum(any(clause_verdict(config, each).argmax() == FALSE for each in own.clauses) for own in sound)
         if accused <= FALSE_ALARMS * len(sound):
             return
