@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.checks.facts import facts_for
 from mgnet_ctr.arithmetic.checks.steps import lines_of, worked_steps
+from mgnet_ctr.arithmetic.linking.arm_mentions import TRIAL_ROLE
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
 from mgnet_ctr.arithmetic.linking.cells import Origin, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
@@ -83,7 +84,12 @@ def _accounts_for_every_word(links: list[Link], view: ClauseView) -> bool:
         has_other_statistic(view, row) or not (row.label <= view.words or row.kind is RowKind.ANALYSIS) for row in rows
     ):
         return False
-    left_over = view.unexplained(rows, reads_descriptions=False)
+    roles = [found for found in TRIAL_ROLE.finditer(view.sentence.text) if found[1] in view.query.trials]
+    left_over = [
+        word
+        for word in view.unexplained(rows, reads_descriptions=False)
+        if not any(found.start() <= word.start < found.end() for found in roles)
+    ]
     negations = [word for word in left_over if NEGATION.match(view.sentence.text, word.start)]
     if len(negations) != any(each.figure.relation == "!=" or each.cell.origin is Origin.COMPLEMENT for each in linked):
         return False
@@ -99,10 +105,22 @@ def _is_in_a_table(link: Link) -> bool:
     return link.best is not None and link.best.cell.origin is not Origin.TEXT
 
 
+def _covers_every_arm(links: list[Link], view: ClauseView) -> bool:
+    """ "No cases in either A or B" is not confirmed by A's cell alone."""
+    linked = [link.best for link in links if link.best and link.best.cell.arms]
+    used = {each.row.arms[place] for each in linked for place in each.cell.arms}
+    totalled = {arm.trial for arm in used if not arm.position}
+    return all(
+        any(each.row.arms[place] in used or each.row.arms[place].trial in totalled for place in mention.arms)
+        for each in linked
+        for mention in view.arms_in(each.row).mentions
+    )
+
+
 def _is_surely_right(links: list[Link], view: ClauseView) -> bool:
     has_result = any(link.figure.part not in (Part.TIME, Part.DOSE, Part.OUTCOME_RANK) for link in links)
     are_right = all(link.right >= SURE and _is_in_a_table(link) for link in links)
-    return has_result and are_right and _accounts_for_every_word(links, view)
+    return has_result and are_right and _covers_every_arm(links, view) and _accounts_for_every_word(links, view)
 
 
 def _is_surely_wrong(link: Link, links: list[Link], candidates: Candidates) -> bool:

@@ -67,7 +67,11 @@ def _in_unit_of(figure: Figure, cell: Cell) -> Figure | None:
         return figure if cell.unit == PERCENT or not (cell.unit or cell.counts_people) else None
     if cell.counts_people and cell.unit != PERCENT and (figure.unit or figure.step < 1):
         return None
-    if cell.counts_people and cell.unit == PERCENT and not figure.is_implied:
+    if (
+        (cell.counts_people or (cell.origin is Origin.BETWEEN_ARMS and not cell.step))
+        and cell.unit == PERCENT
+        and not figure.is_implied
+    ):
         return None
     if figure.unit.removesuffix("/day") == cell.unit.removesuffix("/day"):
         return figure

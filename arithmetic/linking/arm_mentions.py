@@ -19,7 +19,7 @@ _CONTRAST = re.compile(
     r"\b(?:than|vs\.?|versus|compared|relative|against|over|unlike|as(?= with| on| in| among| for))(?: [\w-]+){0,4} $"
 )
 _COHORT = re.compile(r"\b(?:cohort|arm|group)s? (\d|one|two)\b|\b(first|second) (?:cohort|arm|group)")
-_TRIAL = re.compile(r"\b(primary|secondary)(?: clinical)? (?:trial|study)\b")
+TRIAL_ROLE = re.compile(r"\b(primary|secondary)(?: clinical)? (?:trial|study)\b")
 _POSITIONS = {"one": "1", "two": "2", "first": "1", "second": "2"}
 
 
@@ -41,6 +41,8 @@ def find_mentions(
         is_figure = word.figure is not None and word.figure.part is not Part.DOSE
         if is_figure or word.key in GENERAL_WORDS or any(each.start <= word.start < each.end for each in found):
             continue
+        if text.startswith((" trial", " study"), word.end) and not _AFTER_AN_ARM.match(text, word.end + 1):
+            continue  # "The fictumab trial" is all of it.
         for keys in ({word.key}, meanings.get(word.key, frozenset()) - GENERAL_WORDS):
             named = {place for place in columns if keys & arms[place].words}
             # Descriptions hold many ordinary words, so one of those must stand where an arm's name would.
@@ -75,7 +77,7 @@ def _numbered_mentions(text: str, words: Sequence[Word], arms: Sequence[ArmName]
         placed = {place for place, arm in enumerate(arms) if str(arm.position) == number}
         mentions.append(Mention(*found.span(), frozenset(titled or placed)))
     if len({arm.trial for arm in arms}) > 1:
-        for found in _TRIAL.finditer(text, start, end):
+        for found in TRIAL_ROLE.finditer(text, start, end):
             mentions.append(Mention(*found.span(), frozenset(n for n, arm in enumerate(arms) if arm.trial == found[1])))
     return [mention for mention in mentions if mention.arms]
 

@@ -41,7 +41,13 @@ class Candidates:
         self.rows = view.index.search(view.words, self.figures, view.query.section)
         events = [row for row in self.rows if row.kind is RowKind.EVENT and row.label <= view.words]
         events = [row for row in events if not any(row.label < other.label for other in events)]
-        if view.query.primary.is_extract and len(events) > 1 and len({row.arms for row in events}) == 1:
+        self._compares = any(figure.part is Part.COMPARISON for figure in self.figures)
+        if (
+            view.query.primary.is_extract
+            and not self._compares
+            and len(events) > 1
+            and len({row.arms for row in events}) == 1
+        ):
             self.rows.append(summed_events(events))
         self.rarity = {figure: view.index.rarity(figure) for figure in self.figures}
         self.of_figure: dict[Figure, list[Candidate]] = {figure: [] for figure in self.figures}
@@ -70,7 +76,7 @@ class Candidates:
             if each.cell.origin is not Origin.POSTED
             or each.cell.part not in OF_ONE_ARM
             or CHANGE in each.row.words
-            or (each.figure.is_exact and each.agreement.holds)
+            or (each.figure.is_exact and each.agreement.holds and not self._compares)
         ]
         fitting = [each for each in readings if each.agreement.holds and not self._is_of_another_arm(each)]
         return fitting or readings

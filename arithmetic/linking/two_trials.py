@@ -24,14 +24,14 @@ def joined_rows(first: Sequence[Row], second: Sequence[Row], are_extracts: bool)
                 pair[side] = row
     totals = [next((row for row in rows if row.kind is RowKind.EVENT_TOTAL), None) for rows in (first, second)]
     for left, right in sides.values():
-        row = left or right
-        if row and are_extracts and row.kind is RowKind.EVENT:
+        either = left or right
+        if either and are_extracts and either.kind is RowKind.EVENT:
             left, right = left or _nobody(totals[0]), right or _nobody(totals[1])
-        if row and left and right:
+        if either and left and right:
             moved = [replace(cell, arms=tuple(len(left.arms) + n for n in cell.arms)) for cell in right.cells]
-            yield _named_by_trial(replace(row, arms=left.arms + right.arms, cells=left.cells + moved))
-        elif row:
-            yield _named_by_trial(row)
+            yield _named_by_trial(replace(either, arms=left.arms + right.arms, cells=left.cells + moved))
+        elif either:
+            yield _named_by_trial(either)
 
 
 def _named_by_trial(row: Row) -> Row:

@@ -71,8 +71,8 @@ def _without_names(text: str, figures: list[Figure]) -> list[Figure]:
     for figure in figures:
         before, after = _before(text, figure), text[figure.end : figure.end + REACH]
         goes_on = name_end is not None and re.fullmatch(r"-|/| (?:and|or|to) ", text[name_end : figure.start])
-        is_year = 1980 < figure.value < 2060 and re.search(r"(?:\b(?:in|since|and|to|from|between)|\d,) $", before)
-        is_year = is_year and not re.match(r" (?!and|to)[a-z]+s\b| \(", after)
+        may_be_year = 1980 < figure.value < 2060 and re.search(r"(?:\b(?:in|since|and|to|from|between)|\d,) $", before)
+        is_year = may_be_year and not re.match(r" (?!and|to)[a-z]+s\b| \(", after)
         is_label = _NAME_BEFORE.search(before) and (figure.value < 32 or figure.value > 1980) and figure.step == 1
         is_name = not figure.unit and (
             is_label or is_year or (goes_on and figure.value < 10) or _NAME_AFTER.match(after)

@@ -13,7 +13,6 @@ Headache was [less|more] frequent with fictumab than with placebo.
 Compared with placebo, fictumab had a [higher|lower] rate of vomiting.
 Across both arms, [92|82] participants had nausea.
 The serious adverse event rate was [7|12] percentage points higher with fictumab.
-There were [9|19] fewer deaths with fictumab.
 No placebo participant had serious [heart failure|sepsis].
 Rash occurred in 15.5% of fictumab patients, versus [4.5|9.5]% of placebo patients.
 Rash was more common with fictumab (15.5% vs [4.5|9.5]%).
@@ -28,7 +27,8 @@ The placebo arm had [200|210] participants.
 [Nine|Twelve] participants were lost to follow-up.
 The mean age of participants was about [57|47] years.
 """
-WITH_WORDS_LEFT_OVER = """
+LESS_SURE = """
+There were [9|19] fewer deaths with fictumab.
 Nearly a [third|half] of fictumab recipients experienced nausea.
 Fictumab extended median progression-free survival by more than [four|six] months.
 More than [half|three quarters] of the participants in each arm died.
@@ -96,8 +96,8 @@ def test_a_record_decides(verdict, statement):
     assert [verdict(each) for each in both_ways(statement)] == [True, False]
 
 
-@pytest.mark.parametrize("statement", WITH_WORDS_LEFT_OVER.strip().splitlines())
-def test_figures_are_checked_where_the_words_are_left_to_the_reader(leaning, statement):
+@pytest.mark.parametrize("statement", LESS_SURE.strip().splitlines())
+def test_figures_are_checked_where_the_reader_has_the_last_word(leaning, statement):
     assert [leaning(each) for each in both_ways(statement)] == [True, False]
 
 
@@ -121,6 +121,18 @@ def test_two_extracts_are_compared(leaning, statement):
 @pytest.mark.parametrize("statement", NOT_ADDRESSED.strip().splitlines())
 def test_what_the_record_does_not_say_is_not_decided(verdict, statement):
     assert verdict(statement) is None
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "There were no cases of night sweats in the primary trial or the secondary trial.",
+        "There were more cases of nausea than anaemia in cohort 1 of the primary trial.",
+        "There were over 10 more cases of anaemia in cohort 1 than in cohort 2 of the primary trial.",
+    ],
+)
+def test_one_cell_does_not_confirm_a_claim_on_several(verdict, statement):
+    assert verdict(statement, "extract", "other", "Adverse Events") is not True
 
 
 def test_a_confidence_interval_in_a_record_says_nothing_of_single_patients(verdict):
