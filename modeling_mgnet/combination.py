@@ -21,7 +21,7 @@ class Calibration:
     link_weights: tuple[float, float] = (0.0, 0.0)
     """How far a doubtful figure raises Contradiction's logit, and figures that all agree raise Entailment's."""
     accusation_bar: Weight = 0.0
-    """Lowers Contradiction's logit. What it loses goes to NotAddressed, since a doubt does not confirm anything."""
+    """Lowers Contradiction's logit unless a figure is surely wrong. What it loses goes to NotAddressed."""
     calculation_accuracy: Share = 0.97
     """Multiplies the confidence of a verdict that the arithmetic decides."""
     review_below: float = 0.9
@@ -33,7 +33,7 @@ class Calibration:
         logits[..., :2] += link_signals * self.link_weights
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True)) * (probabilities > 0)
         scores = odds / odds.sum(axis=-1, keepdims=True)
-        lowered = scores[..., FALSE] * np.exp(-self.accusation_bar)
+        lowered = scores[..., FALSE] * np.exp(-self.accusation_bar * (1 - link_signals[..., 0] ** 2))
         withheld = (scores[..., FALSE] - lowered / (lowered + 1 - scores[..., FALSE])) * (scores[..., NEUTRAL] > 0)
         scores[..., FALSE] -= withheld
         scores[..., NEUTRAL] += withheld

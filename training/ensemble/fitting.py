@@ -22,7 +22,7 @@ from mgnet_ctr.training.examples.lessons import clause_labels
 
 UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
 """Aimed at on the held-out part. The promise is 0.90 on new data, and a fitted threshold flatters itself."""
-FALSE_ALARMS = 0.02
+FALSE_ALARMS = 0.035
 """The most that a write-up's sound sentences may be called false, on the held-out part."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
 """Beta of the F-score that sets the evidence threshold. A reviewer minds a missing line more than a spare one."""

@@ -65,7 +65,7 @@ members:
     second_stage: # From short statements to published prose.
       loss: {verdict: 1.0, ranking: 0.5}
       data: {labelled: 0.5, write_ups: 1.0, generated: {extracts: 200, records: 200}, calculated: 0.1}
-      training: {num_train_epochs: 1}
+      training: {num_train_epochs: 0.75, per_device_train_batch_size: 16}
   joint:
     backbone: cross-encoder/nli-deberta-v3-small
     revision: fa2804872c3b4bd748f38c0185cc85775361e735
