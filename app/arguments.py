@@ -1,7 +1,6 @@
 """The command line. Nothing here imports `mgnet_ctr`, which takes seconds, so help and mistakes are instant."""
 
 import argparse
-import importlib.util
 import os
 import re
 from collections.abc import Sequence
@@ -17,7 +16,11 @@ SECTIONS = ("Eligibility", "Intervention", "Results", "Adverse Events")
 RECTIFY_MODES = ("logic", "paper", "none")
 OUTPUT_ENDINGS = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".html")
 
-_TRIAL_HELP = "an NCT id, a record or protocol file, or 'example' for the bundled fictional trial"
+EXAMPLE = "example"
+"""The word that names the bundled fictional trial, or its paper."""
+FIRST_PORT = 7860
+
+_TRIAL_HELP = f"an NCT id, a record or protocol file, or '{EXAMPLE}' for the bundled fictional trial"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -28,18 +31,20 @@ class _Parser(argparse.ArgumentParser):
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="mgnet-ctr",
-        description="Check statements against clinical trial reports. Not for clinical decisions.",
-        epilog='Try: mgnet-ctr check example "Pregnant women could take part."',
+        description="Check papers and statements against a clinical trial's record. Not for clinical decisions.",
+        epilog=f"Try: mgnet-ctr audit {EXAMPLE} --html report.html",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('mgnet-ctr')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, add_arguments, summary in (
+        ("audit", _add_audit, "check a paper's figures, outcomes and harms against its trial's record"),
         ("check", _add_check, "check statements or a summary against a trial"),
         ("predict", _add_predict, "check a file of statements and write the verdicts to another"),
         ("score", _add_score, "compare predictions with gold labels"),
-        ("serve", _add_serve, "open a web page on this machine"),
+        ("serve", _add_serve, "serve the web page and the HTTP API on this machine"),
+        ("mcp", _add_mcp, "offer the checker to an assistant, as an MCP server on standard input and output"),
     ):
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         add_arguments(command)
         command.set_defaults(command=name)
 
@@ -54,6 +59,20 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
+def _add_audit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        type=_document,
+        help=f"PDF, DOCX, JATS XML, HTML, Markdown, text or a PubMed export; '{EXAMPLE}' is a fictional paper",
+    )
+    parser.add_argument("--trial", help=f"{_TRIAL_HELP} (default: the one that the paper says it reports)")
+    parser.add_argument("--json", action="store_true", help="print the whole audit as JSON")
+    parser.add_argument("--html", metavar="FILE", type=_report, help="also write a report, with the paper marked up")
+    _add_trial_options(parser)
+    _add_model_options(parser)
+
+
 def _add_check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("trial", metavar="TRIAL", help=_TRIAL_HELP)
     parser.add_argument("statements", metavar="STATEMENT", nargs="*", default=[], help="a sentence, in quotation marks")
@@ -63,7 +82,8 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the results as a JSON list")
     parser.add_argument("--html", metavar="FILE", type=_report, help="also write a report")
     _add_verdict_options(parser)
-    _add_source_options(parser)
+    _add_trial_options(parser)
+    _add_model_options(parser)
 
 
 def _add_predict(parser: argparse.ArgumentParser) -> None:
@@ -77,7 +97,8 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--batch-size", "--batch_size", metavar="N", type=_positive, help="lower it to use less memory")
     _add_verdict_options(parser)
-    _add_source_options(parser)
+    _add_trial_options(parser)
+    _add_model_options(parser)
     parser.epilog = "A run that was stopped goes on where it was when you repeat the command."
 
 
@@ -89,9 +110,17 @@ def _add_score(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_serve(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=_port, help="the port on 127.0.0.1 (default: the first free one from 7860)")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
+    parser.add_argument("--port", type=_port, help=f"the port (default: the first free one from {FIRST_PORT})")
     _add_verdict_options(parser)
-    _add_source_options(parser)
+    _add_trial_options(parser)
+    _add_model_options(parser)
+
+
+def _add_mcp(parser: argparse.ArgumentParser) -> None:
+    _add_verdict_options(parser)
+    _add_trial_options(parser, can_refresh=False)
+    _add_model_options(parser)
 
 
 def _add_verdict_options(parser: argparse.ArgumentParser) -> None:
@@ -104,19 +133,34 @@ def _add_verdict_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--binary", action="store_true", help="answer only Entailment or Contradiction")
 
 
-def _add_source_options(parser: argparse.ArgumentParser) -> None:
+def _add_trial_options(parser: argparse.ArgumentParser, can_refresh: bool = True) -> None:
     parser.add_argument(
         "--trials",
         metavar="DIR",
         type=_trials,
         help="a folder, or a JSON file of many studies, in which NCT ids are looked up first",
     )
-    parser.add_argument("--refresh", action="store_true", help="download registry records again, even if cached")
+    if can_refresh:
+        parser.add_argument("--refresh", action="store_true", help="download registry records again, even if cached")
+
+
+def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help="a checkpoint's folder or Hub name (default: the shipped model)")
+    parser.add_argument("--device", help="cpu, cuda, cuda:1, mps, ... (default: a GPU if there is one)")
+    parser.add_argument(
+        "--reader",
+        metavar="URL",
+        help="also ask a language model at this OpenAI-compatible address; your text is sent there",
+    )
+    parser.add_argument("--reader-model", metavar="NAME", help="the model to ask at --reader")
 
 
 def _problem(arguments: argparse.Namespace) -> str | None:
-    """What is wrong with arguments that are each well formed."""
+    """Says what is wrong with a combination of arguments, if anything."""
+    if getattr(arguments, "reader_model", None) and not arguments.reader:
+        return "--reader-model needs --reader, the address of the server that has the model."
+    if arguments.command == "audit" and arguments.html:
+        return output_problem(arguments.html, (arguments.file, arguments.trial, arguments.trials))
     if arguments.command == "check":
         if not arguments.statements and not arguments.text:
             return "Give a trial and then a statement, or a summary with --text FILE."
@@ -135,8 +179,6 @@ def _problem(arguments: argparse.Namespace) -> str | None:
             )
     if arguments.command == "predict":
         return output_problem(arguments.out, (arguments.file, arguments.trials))
-    if arguments.command == "serve" and importlib.util.find_spec("gradio") is None:
-        return "The web page needs Gradio, from the extra 'web'. Install it with: pip install 'gradio>=6.34'"
     return None
 
 
@@ -151,6 +193,10 @@ def _file(typed: str) -> Path:
     if not os.path.isfile(typed):  # noqa: PTH113 (Path.is_file raises on text that is too long to be a name.)
         raise argparse.ArgumentTypeError(f"There is no file {typed}.")
     return Path(typed)
+
+
+def _document(typed: str) -> Path | str:
+    return EXAMPLE if typed.casefold() == EXAMPLE else _file(typed)
 
 
 def _text_file(typed: str) -> Path:
@@ -168,7 +214,7 @@ def _trials(typed: str) -> Path:
 
 
 def _report(typed: str) -> Path:
-    """So that a forgotten name, as in `--html trial.json`, cannot cost the file that follows."""
+    """Requires .html, so that `--html trial.json`, with the report's name forgotten, cannot overwrite the trial."""
     if Path(typed).suffix.lower() not in (".html", ".htm"):
         raise argparse.ArgumentTypeError(f"The report's name must end in .html, and {typed!r} does not.")
     return Path(typed)

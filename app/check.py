@@ -6,17 +6,17 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from mgnet_ctr.registration import load_pipeline
 from mgnet_ctr.statements.fields import read_query
 from mgnet_ctr.statements.summary import MAX_SUMMARY_CHARACTERS, context_of, split_summary
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.text_decoding import decoded
-from mgnet_ctr_app.findings import finding
+from mgnet_ctr_app.display.findings import finding
+from mgnet_ctr_app.display.report import write_report
+from mgnet_ctr_app.display.terminal import print_findings
+from mgnet_ctr_app.loading import pipeline_for
 from mgnet_ctr_app.outputs import replacing
 from mgnet_ctr_app.printable import say
-from mgnet_ctr_app.report import write_report
 from mgnet_ctr_app.sources import CommandLibrary
-from mgnet_ctr_app.terminal import print_findings
 
 MAX_SUMMARY_BYTES = 4 * MAX_SUMMARY_CHARACTERS
 
@@ -30,16 +30,16 @@ def run(arguments: argparse.Namespace) -> int:
     premise = {"primary": arguments.trial, "secondary": arguments.secondary, "section": arguments.section}
     queries = [read_query(row | premise, library) for row in rows]
 
-    check = load_pipeline(arguments.model)
-    results = check(queries, rectify=arguments.rectify, binary=arguments.binary)
-    if arguments.html:  # First, so that a closed pipe does not cost the report.
+    check = pipeline_for(arguments)
+    results = check(queries)
+    if arguments.html:  # Written first, in case printing fails on a closed pipe.
         pairs = enumerate(zip(queries, results, strict=True), 1)
         findings = [finding(str(number), query.statement, query, result) for number, (query, result) in pairs]
         with replacing(arguments.html) as draft:
             write_report(findings, draft, check.model.version, arguments.rectify)
         say(f"Wrote {arguments.html}")
     if arguments.json:
-        # As typed, since that is the text in which the claims give their places.
+        # The claims' offsets count in the statement as it was typed.
         typed = [{"statement": row["statement"], **result} for row, result in zip(rows, results, strict=True)]
         print(json.dumps(typed, indent=2))
     else:

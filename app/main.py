@@ -8,14 +8,23 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from mgnet_ctr_app.arguments import parse_arguments
+from mgnet_ctr_app.batch.output_lock import locking
 from mgnet_ctr_app.printable import say
 
 FAILED = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-MODULES = {"check": "check", "predict": "batch.predict", "score": "score", "serve": "web.serve"}
+MODULES = {
+    "audit": "audit",
+    "check": "check",
+    "predict": "batch.predict",
+    "score": "score",
+    "serve": "web.serve",
+    "mcp": "mcp_command",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,7 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal's encoding has "≥".
     try:
-        status = _run(arguments)
+        with locking(arguments.out) if arguments.command == "predict" else nullcontext():
+            status = _run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         advice = " Repeat the command to go on from here." if arguments.command == "predict" else ""
@@ -58,7 +68,7 @@ def _fail(message: object) -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Python flushes standard output once more as it exits, and would complain again."""
+    """Points a broken standard output at the null device, since Python flushes it once more at exit."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,4 +1,4 @@
-"""Output files that are whole or absent, and never take an input's place."""
+"""Writes output files atomically, and never over an input."""
 
 import os
 import secrets
@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 def output_problem(path: Path, inputs: Iterable[str | Path | None] = ()) -> str | None:
-    """Why `path` cannot be written, found out before any work is done."""
+    """Says why `path` cannot be written, if so. Commands ask before they do any work."""
     try:
         with suppress(FileNotFoundError):  # Unlike exists(), stat() reports a name that the system refuses.
             if not stat.S_ISREG(path.stat().st_mode):
@@ -30,7 +30,7 @@ def output_problem(path: Path, inputs: Iterable[str | Path | None] = ()) -> str 
 
 @contextmanager
 def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
-    """A file to write, which becomes `path` only when the block ends well."""
+    """Yields a temporary file, which replaces `path` if the block raises no error."""
     path = path.resolve()  # A link keeps pointing at the output.
     draft = draft or path.with_name(f".{secrets.token_hex(6)}.part")
     try:

@@ -1,4 +1,4 @@
-"""Other people's text, made safe to show."""
+"""Makes text from users and records safe to show."""
 
 import re
 import sys

@@ -3,8 +3,7 @@
 from mgnet_ctr.registration import EXAMPLE_TRIAL
 from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.trial import Trial
-
-EXAMPLE = "example"
+from mgnet_ctr_app.arguments import EXAMPLE
 
 
 def is_example(reference: object) -> bool:
@@ -12,7 +11,7 @@ def is_example(reference: object) -> bool:
 
 
 class CommandLibrary(TrialLibrary):
-    """Also knows the bundled fictional trial, by the word `example`."""
+    """A library in which the word `example` names the bundled fictional trial."""
 
     def get(self, reference: object) -> Trial:
         return super().get(EXAMPLE_TRIAL if is_example(reference) else reference)

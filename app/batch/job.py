@@ -1,4 +1,4 @@
-"""The rows of a `predict` run and what became of them, in a temporary database rather than in memory."""
+"""The rows of a `predict` run and their results, in a temporary database rather than in memory."""
 
 import hashlib
 import json
@@ -12,15 +12,16 @@ from typing import Any
 from mgnet_ctr.statements.answers import Answer
 from mgnet_ctr.statements.rows import Row
 from mgnet_ctr.trials.nct_ids import nct_id
-from mgnet_ctr_app.findings import Finding
-from mgnet_ctr_app.sources import EXAMPLE, is_example
+from mgnet_ctr_app.arguments import EXAMPLE
+from mgnet_ctr_app.display.findings import Finding
+from mgnet_ctr_app.sources import is_example
 
 Finished = tuple[int, dict[str, Any], Finding | None]
 """A row's number, its result or error, and its part of the report if there is to be one."""
 
 
 @dataclass
-class Replay[Item]:
+class Reiterable[Item]:
     """A stream that can be gone through more than once."""
 
     start: Callable[[], Iterator[Item]]
@@ -50,8 +51,8 @@ class Job:
         for (key,) in self._database.execute("SELECT first FROM rows UNION SELECT second FROM rows"):
             yield json.loads(key)
 
-    def share(self, process: int, processes: int) -> int:
-        """Deal whole premises to the processes, keep this one's, and count their rows."""
+    def take_share(self, process: int, processes: int) -> int:
+        """Divides the premises (a trial, or a pair of trials) among the processes. Returns this one's row count."""
         self._database.execute("CREATE TABLE share (first TEXT, second TEXT)")
         loads = [0] * processes
         for first, second, size in self._database.execute(
@@ -76,7 +77,7 @@ class Job:
         self._database.executemany("INSERT INTO finished VALUES (?, ?, ?)", entries)
 
     def answers(self) -> Iterator[Answer]:
-        """In the input's order."""
+        """Yields each row with its result, in the input's order."""
         for row, result in self._database.execute(
             "SELECT row, result FROM rows LEFT JOIN finished USING (number) ORDER BY number"
         ):
@@ -88,7 +89,7 @@ class Job:
 
 
 def _trial_key(row: Row, role: str) -> str:
-    """The same for all spellings of one id, and all paths to one file."""
+    """A key that is the same for all spellings of one id, and for all paths to one file."""
     reference = row.reference(role)
     if not isinstance(reference, str):
         name = "" if reference is None else hashlib.sha256(json.dumps(reference, default=str).encode()).hexdigest()
@@ -98,6 +99,6 @@ def _trial_key(row: Row, role: str) -> str:
 
 
 def _real_path(typed: str) -> str:
-    """With os.path, since pathlib raises on an unknown user, or text too long to be a name."""
+    """Resolves a path with os.path, since pathlib raises on an unknown user or on text too long to be a name."""
     path = os.path.expanduser(typed.strip('"'))  # noqa: PTH111
     return os.path.realpath(path) if os.path.isfile(path) else typed  # noqa: PTH113

@@ -26,7 +26,7 @@ class Journal:
                 self._index(results)
 
     def jobs(self) -> set[str]:
-        """Those that have left results here."""
+        """The names of the jobs that have results in the folder."""
         return {path.name.partition(".")[0] for path in self.folder.glob("*.results")}
 
     def __contains__(self, key: str) -> bool:
@@ -36,7 +36,7 @@ class Journal:
         return json.loads(self._database.execute("SELECT result FROM journal WHERE key = ?", (key,)).fetchone()[0])
 
     def record(self, results: dict[str, dict[str, Any]]) -> None:
-        """All of `results` or, if the run is killed meanwhile, none."""
+        """Saves `results` as one line, so a kill loses either all of them or none."""
         with self.file("results").open("a", encoding="ascii") as file:
             file.write(f"\n{json.dumps(results)}")  # The line break comes first, to end a line that was cut short.
             file.flush()
@@ -44,7 +44,7 @@ class Journal:
         self._index(results)
 
     def file(self, kind: str, process: int | None = None) -> Path:
-        """A process's "results", its "handover" to the one that writes the output, or that output's "part"."""
+        """The path of a process's "results", its "handover" to the first process, or the unfinished output, "part"."""
         self.folder.mkdir(exist_ok=True)
         return self.folder / f"{self.job}.{self.process if process is None else process}.{kind}"
 

@@ -11,27 +11,27 @@ from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
 
-import torch
 from accelerate import PartialState
 from tqdm import tqdm
 
 from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline, Options
-from mgnet_ctr.registration import EXAMPLE_TRIAL, load_pipeline
+from mgnet_ctr.registration import EXAMPLE_TRIAL
 from mgnet_ctr.statements.answers import WRITERS
 from mgnet_ctr.statements.rows import read_rows, trial_folder
 from mgnet_ctr.trials.errors import InputError
-from mgnet_ctr_app.batch.job import Job, Replay
+from mgnet_ctr_app.batch.job import Job, Reiterable
 from mgnet_ctr_app.batch.journal import Journal
 from mgnet_ctr_app.batch.worker import Worker
+from mgnet_ctr_app.display.report import write_report
+from mgnet_ctr_app.loading import pipeline_for
 from mgnet_ctr_app.outputs import output_problem, replacing
 from mgnet_ctr_app.printable import say
-from mgnet_ctr_app.report import write_report
 from mgnet_ctr_app.sources import CommandLibrary
 
 SOME_ROWS_FAILED = 1
 SHOWN_ERRORS = 5
-RESULT_FORM = 2
-"""Raised when results gain a key, so that a journal without it is not resumed. Form 2 has `claims`."""
+RESULT_FORMAT = 3
+"""Increase it when results gain a key, so that a journal without the key is not resumed."""
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -52,18 +52,18 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
     _refuse_bad_output(job, out, trials, arguments.model)
 
     # Loaded first, because a pipeline ignores `device` once the processes are joined.
-    check = load_pipeline(arguments.model, device=int(os.environ.get("LOCAL_RANK", 0)))
+    check = pipeline_for(arguments, device=int(os.environ.get("LOCAL_RANK", 0)))
     # One premise can be most of a job, so the other processes may have long to wait.
-    state = PartialState(cpu=not torch.accelerator.is_available(), timeout=timedelta(days=7))
+    state = PartialState(cpu=check.device.type == "cpu", timeout=timedelta(days=7))
     binary = arguments.binary or ending == ".json"
     options = check.options(rectify=arguments.rectify, binary=binary, batch_size=arguments.batch_size)
 
-    journal = Journal(out, _job_name(arguments.file, check, options), state.process_index, database)
+    journal = Journal(out, _job_name(arguments, check, options), state.process_index, database)
     if state.is_main_process and (jobs := journal.jobs()):
         other = f"Starting anew: {journal.folder} is from another input, model, release or options."
         say(f"Resuming from {journal.folder}" if journal.job in jobs else other)
 
-    size = job.share(state.process_index, state.num_processes)
+    size = job.take_share(state.process_index, state.num_processes)
     with tqdm(total=size, unit=" rows", desc="Checking", position=state.local_process_index, mininterval=1) as progress:
         finished = Worker(check, options, library, journal, progress, ending == ".html").finish(job.premises())
         if state.is_main_process:
@@ -81,11 +81,11 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
             job.finish(map(json.loads, file))
     with replacing(out, journal.file("part")) as draft:
         if ending == ".html":
-            write_report(Replay(job.findings), draft, check.model.version, options.rectify)
+            write_report(Reiterable(job.findings), draft, check.model.version, options.rectify)
         else:
-            WRITERS[ending](Replay(job.answers), draft)
+            WRITERS[ending](Reiterable(job.answers), draft)
     journal.remove()
-    return _sum_up(job, out)
+    return _print_summary(job, out)
 
 
 def _refuse_bad_output(job: Job, out: Path, trials: Path | None, model: str | None) -> None:
@@ -104,18 +104,19 @@ def _refuse_bad_output(job: Job, out: Path, trials: Path | None, model: str | No
         )
 
 
-def _job_name(path: Path, check: CtrEntailmentPipeline, options: Options) -> str:
-    """Changes with whatever would change a result before rectification, except the trials.
+def _job_name(arguments: argparse.Namespace, check: CtrEntailmentPipeline, options: Options) -> str:
+    """A hash of everything that affects a result before rectification, except the trials.
 
     The file's content covers each row's statement, section and context.
     """
-    with path.open("rb") as file:
+    with arguments.file.open("rb") as file:
         content = hashlib.file_digest(file, "sha256").hexdigest()
-    parts = (content, options.binary, check.model.version, version("mgnet-ctr"), RESULT_FORM)
+    reader = (arguments.reader, arguments.reader_model)
+    parts = (content, options.binary, check.model.version, reader, version("mgnet-ctr"), RESULT_FORMAT)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def _sum_up(job: Job, out: Path) -> int:
+def _print_summary(job: Job, out: Path) -> int:
     failed = to_review = 0
     for row, result in job.answers():
         to_review += result.get("needs_review", False)

@@ -17,10 +17,10 @@ from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.trial import Trial
 from mgnet_ctr_app.batch.job import Finished
 from mgnet_ctr_app.batch.journal import Journal
-from mgnet_ctr_app.findings import finding
+from mgnet_ctr_app.display.findings import finding
 
 CHUNK = 128
-"""Rows between two entries in the journal, and so the most work that a kill can cost."""
+"""The number of rows saved to the journal at a time, and so the most that a kill can lose."""
 
 
 class Task(NamedTuple):
@@ -28,7 +28,7 @@ class Task(NamedTuple):
     id: str
     query: Query
     key: str
-    """Its name in the journal, which changes when one of its trials does."""
+    """The task's key in the journal, which changes when one of its trials does."""
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Worker:
     makes_findings: bool
 
     def finish(self, premises: Iterable[Iterable[tuple[int, Row]]]) -> Iterator[Finished]:
-        """Small premises are checked together, to fill the batches. None is split, since it is rectified as one."""
+        """Checks the rows. Small premises share a batch, and none is split, since its rows rectify each other."""
         tasks: list[Task] = []
         for premise in premises:
             trials: dict[str, Any] | InputError | None = None
@@ -58,7 +58,7 @@ class Worker:
         yield from self._answer(tasks)
 
     def _trials(self, row: Row) -> dict[str, Any] | InputError:
-        """Loaded once for a premise, so that a thousand rows do not each wait for a registry that is down."""
+        """Loads a premise's trials once, so that a thousand rows do not each wait for a registry that is down."""
         references = {role: row.reference(role) for role in ("primary", "secondary")}
         try:
             return {role: self.library.get(value) for role, value in references.items() if value is not None}
@@ -91,7 +91,7 @@ class Worker:
             yield self._finished(task.number, task.id, task.query.statement, task.query, result)
 
     def _verdicts(self, tasks: list[Task]) -> list[dict[str, Any]]:
-        """The results after rectification, less the evidence, which it leaves alone."""
+        """Rectifies the results. The evidence is left out, since rectification does not change it."""
         if self.options.rectify == "none":
             return [{} for _ in tasks]
         keys = [f"{self.options.rectify} {task.key}" for task in tasks]

@@ -17,9 +17,10 @@ from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.nct_ids import nct_id
 from mgnet_ctr.trials.trial import Trial
-from mgnet_ctr_app.findings import finding
-from mgnet_ctr_app.report import report_fragment, write_report
-from mgnet_ctr_app.sources import EXAMPLE, is_example
+from mgnet_ctr_app.arguments import EXAMPLE
+from mgnet_ctr_app.display.findings import finding
+from mgnet_ctr_app.display.report import report_fragment, write_report
+from mgnet_ctr_app.sources import is_example
 
 MAX_STATEMENTS = 500
 DOWNLOADS = (".csv", ".xlsx", ".html")

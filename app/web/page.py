@@ -7,8 +7,8 @@ import gradio as gr
 
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.trial import SECTIONS
+from mgnet_ctr_app.display.report import report_style
 from mgnet_ctr_app.printable import printable
-from mgnet_ctr_app.report import report_style
 from mgnet_ctr_app.web.desk import DOWNLOADS, Desk
 from mgnet_ctr_app.web.guards import guards
 

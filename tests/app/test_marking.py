@@ -8,9 +8,9 @@ import pytest
 from mgnet_ctr import EXAMPLE_TRIAL, load_trial
 from mgnet_ctr.statements.fields import read_query
 from mgnet_ctr.trials.library import TrialLibrary
-from mgnet_ctr_app.findings import finding
-from mgnet_ctr_app.report import report_fragment
-from mgnet_ctr_app.terminal import print_findings
+from mgnet_ctr_app.display.findings import finding
+from mgnet_ctr_app.display.report import report_fragment
+from mgnet_ctr_app.display.terminal import print_findings
 
 TRUE, FALSE, SILENT = "Entailment", "Contradiction", "NotAddressed"
 PLACEBO = "Nausea, Placebo: 30/200 (15.0%)"

@@ -8,6 +8,7 @@ import resource
 import shutil
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 from importlib.metadata import version
@@ -133,7 +134,7 @@ def test_all_spellings_of_a_trial_are_one_premise(tmp_path, monkeypatch):
     write_claims([["trial", "statement"], *([trial, TRUE] for trial in spellings)], tmp_path / "claims.csv")
     with closing(sqlite3.connect("")) as database:
         job = Job(read_rows(tmp_path / "claims.csv"), database)
-        job.share(0, 1)
+        job.take_share(0, 1)
         assert sorted([number for number, _ in rows] for rows in job.premises()) == [[0, 3], [1, 4], [2], [5, 6]]
 
 
@@ -241,3 +242,22 @@ def test_two_processes_give_the_answers_of_one(launch, tiny_checkpoint, scattere
     assert "20/20" in done.stderr and done.stderr.count("Wrote") == 1
     assert_same(results_in(tmp_path / "out.jsonl"), expected)
     assert [path.name for path in tmp_path.iterdir()] == ["out.jsonl"]
+
+
+def test_a_second_run_on_one_output_is_refused_before_torch_loads(predict, monkeypatch):
+    write, second = WRITERS[".csv"], []
+
+    def start_another_run(answers, path):
+        words = [sys.executable, "-X", "importtime", "-m", "mgnet_ctr_app", "predict", "other.csv", "--out", "link.csv"]
+        second.append(subprocess.run(words, capture_output=True, text=True))
+        write(answers, path)
+
+    write_claims([["trial", "statement"], ["example", TRUE]])
+    write_claims([["trial", "statement"], ["example", "Nobody died."]], "other.csv")
+    Path("link.csv").symlink_to("out.csv")
+    monkeypatch.setitem(WRITERS, ".csv", start_another_run)
+    assert predict("claims.csv", "--out", "out.csv").status == 0
+    assert second[0].returncode == 2
+    assert "Another run is writing link.csv" in second[0].stderr and "torch" not in second[0].stderr
+    assert [row.columns["statement"] for row in read_rows("out.csv")] == [TRUE]
+    assert sorted(path.name for path in Path().iterdir()) == ["claims.csv", "link.csv", "other.csv", "out.csv"]

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, Query
-from mgnet_ctr_app.findings import PARTLY, VERDICT_WORDS, Finding, percent, verdict_shown
+from mgnet_ctr_app.display.findings import PARTLY, VERDICT_WORDS, Finding, percent, verdict_shown
 from mgnet_ctr_app.printable import printable
 
 SHOWN_LINES = 3

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mgnet_ctr.statements.query import CONTRADICTION
-from mgnet_ctr_app.findings import VERDICT_WORDS, Finding, percent
+from mgnet_ctr_app.display.findings import VERDICT_WORDS, Finding, percent
 from mgnet_ctr_app.printable import printable
 
 

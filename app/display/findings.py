@@ -6,7 +6,7 @@ from typing import Any
 
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, Query
 from mgnet_ctr.trials.trial import Line, Section, Trial
-from mgnet_ctr_app.marking import confirmed_notes, pieces, reasons_for_silence, unaddressed_parts, wrong_notes
+from mgnet_ctr_app.display.marking import confirmed_notes, pieces, reasons_for_silence, unaddressed_parts, wrong_notes
 
 Finding = dict[str, Any]
 

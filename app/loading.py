@@ -1,0 +1,27 @@
+"""Loads the pipeline that a command's options describe."""
+
+import argparse
+
+import torch
+
+from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline
+from mgnet_ctr.registration import load_pipeline
+from mgnet_ctr.trials.errors import InputError
+
+PIPELINE_OPTIONS = ("device", "reader", "reader_model", "trials", "rectify", "binary")
+
+
+def pipeline_for(arguments: argparse.Namespace, **defaults: object) -> CtrEntailmentPipeline:
+    """The options become the pipeline's own, so they apply to the page, the HTTP API and the MCP tools alike."""
+    if arguments.device:
+        _check_device(arguments.device)
+    given = {name: value for name in PIPELINE_OPTIONS if (value := getattr(arguments, name, None))}
+    return load_pipeline(arguments.model, **defaults | given)
+
+
+def _check_device(name: str) -> None:
+    try:
+        torch.zeros(1, device=name).item()
+    except (RuntimeError, AssertionError, ImportError) as error:  # torch raises each, depending on the backend.
+        cause = str(error).splitlines()[0][:100]
+        raise InputError(f"Cannot use the device {name!r} ({cause}). Try cpu, cuda, cuda:1 or mps.") from None
