@@ -29,6 +29,12 @@ def parse_json(text: str, most_values: int, most_levels: int, allows_equal_repea
         raise InputError(f"It is not valid JSON ({error}). Correct it, or get the file again.") from None
 
 
+def is_cut_short(text: str) -> bool:
+    """True for the start of a JSON object without its end, and for no text at all."""
+    brackets = ALL_BUT_BRACKETS.sub("", text)
+    return text.lstrip()[:1] in ("", "{") and brackets.count("}") < max(brackets.count("{"), 1)
+
+
 def _depth(text: str) -> int:
     """Counts brackets before parsing, since how deep the parser goes depends on the size of the stack."""
     return max(accumulate(1 if bracket in "[{" else -1 for bracket in ALL_BUT_BRACKETS.sub("", text)), default=0)

@@ -20,10 +20,12 @@ from mgnet_ctr.trials.trial_memory import TrialMemory
 BENCHMARK_FOLDER = "CT json"
 ENDINGS = (".json", ".xml", ".txt", ".md")
 REFERENCES = "an NCT id such as NCT01234567, or the path of a JSON, XML or text file"
+RECHECK_SECONDS = 3600
+"""How often a long-running program looks whether a registry record in its memory has gone stale."""
 
 
 class TrialLibrary:
-    """Gives the same Trial object for the same reference, until its file changes. Threads may share it."""
+    """Gives the same Trial object for the same reference, until its file or record changes. Threads may share it."""
 
     def __init__(self, folder: str | Path | None = None, refresh: bool = False) -> None:
         """NCT ids are looked up first in `folder`, which may also be one JSON file of many studies."""
@@ -44,7 +46,7 @@ class TrialLibrary:
         if not isinstance(reference, str | os.PathLike):
             raise InputError(f"A trial must be {REFERENCES}, not {type(reference).__name__}.")
         if isinstance(reference, str) and (name := nct_id(reference)):
-            return self._in_folder(name) or self._memory.get(name, lambda: self.registry.trial(name))
+            return self._in_folder(name) or self._memory.get(name, lambda: self.registry.trial(name), RECHECK_SECONDS)
         path = _as_path(reference)
         if not path.exists():
             raise InputError(_not_found(os.fspath(reference).strip()))

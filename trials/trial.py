@@ -66,7 +66,7 @@ class Trial:
     tables: Tables = field(default_factory=Tables, repr=False)
     title: str = ""
     updated: str | None = None
-    """The date on which the registry last posted a change, as YYYY-MM-DD."""
+    """The date on which the registry last posted a change, as YYYY-MM-DD, or YYYY-MM if it gives no day."""
     is_extract: bool = False
     """True for NLI4CT's form, whose labels take an unlisted event not to have occurred."""
 

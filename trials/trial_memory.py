@@ -1,66 +1,55 @@
 """Keeps loaded trials, so that each is read once and is one object for all its users."""
 
+import math
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from cachetools import LRUCache, TTLCache
 
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.recent_trials import KEPT_LINES, cache_cost
 from mgnet_ctr.trials.registry.registry_client import FAILURE_SECONDS
 from mgnet_ctr.trials.trial import Trial
 
-KEPT_BYTES = 100_000_000
-"""About 500 registry records of the usual size."""
-BYTES_IN_LINE = 400
-"""Beside its text: the line, its headings and its place in the tables."""
 KEPT_FAILURES = 10_000
 
 
 class TrialMemory:
     """Holds the most recently used trials, and finds older ones for as long as a caller holds them."""
 
-    def __init__(self, kept_bytes: int = KEPT_BYTES) -> None:
-        self._room = kept_bytes
-        self._recent: OrderedDict[Hashable, Trial] = OrderedDict()
+    def __init__(self, kept_bytes: int = 0) -> None:
+        self._recent: LRUCache[Hashable, Trial] = LRUCache(KEPT_LINES, getsizeof=cache_cost)
         self._alive: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()
-        self._failures: OrderedDict[Hashable, tuple[float, str]] = OrderedDict()
+        self._loaded_at: WeakKeyDictionary[Trial, float] = WeakKeyDictionary()
+        self._failures: TTLCache[Hashable, str] = TTLCache(KEPT_FAILURES, FAILURE_SECONDS)
         self._turns: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, load: Callable[[], Trial]) -> Trial:
+    def get(self, key: Hashable, load: Callable[[], Trial], lifetime: float = math.inf) -> Trial:
+        """After `lifetime` seconds the trial is loaded again, and is a new object only if it has changed."""
         with self._lock:
             turn = self._turns.setdefault(key, threading.Lock())
         with turn:  # One lock a key: a slow download holds up only those who want that trial.
             with self._lock:
                 trial = self._alive.get(key)
-                until, message = self._failures.get(key, (0.0, ""))
-            if trial is None:
-                if time.monotonic() < until:
-                    raise InputError(message)
-                try:
-                    trial = load()
-                except InputError as error:
-                    self._keep_failure(key, str(error))
-                    raise
-            self._keep(key, trial)
+            if trial is None or time.time() - self._loaded_at[trial] > lifetime:
+                loaded = self._load(key, load)
+                trial = trial if trial and vars(trial) == vars(loaded) else loaded
+                self._loaded_at[trial] = time.time()
+            with self._lock:
+                if self._recent.get(key) is not trial:
+                    self._alive[key] = self._recent[key] = trial
             return trial
 
-    def _keep(self, key: Hashable, trial: Trial) -> None:
+    def _load(self, key: Hashable, load: Callable[[], Trial]) -> Trial:
         with self._lock:
-            if key not in self._recent:
-                self._alive[key] = self._recent[key] = trial
-                self._room -= _size(trial)
-            self._recent.move_to_end(key)
-            while self._room < 0 and len(self._recent) > 2:  # A comparison needs two, however large.
-                self._room += _size(self._recent.popitem(last=False)[1])
-
-    def _keep_failure(self, key: Hashable, message: str) -> None:
-        with self._lock:
-            self._failures[key] = (time.monotonic() + FAILURE_SECONDS, message)
-            if len(self._failures) > KEPT_FAILURES:
-                self._failures.popitem(last=False)
-
-
-def _size(trial: Trial) -> int:
-    return sum(BYTES_IN_LINE + len(line.text) for line in trial.lines())
+            if message := self._failures.get(key):
+                raise InputError(message)
+        try:
+            return load()
+        except InputError as error:
+            with self._lock:
+                self._failures[key] = str(error)
+            raise

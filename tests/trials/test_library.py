@@ -8,6 +8,8 @@ import pytest
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary, load_trial, read_trials
 from mgnet_ctr.trials.readers.trial_files import read_record
+from mgnet_ctr.trials.recent_trials import CHARACTERS_IN_LINE, KEPT_LINES
+from mgnet_ctr.trials.search.line_search import line_index
 from mgnet_ctr.trials.trial_memory import TrialMemory
 
 ID, OTHER = "NCT99999901", "NCT99999903"
@@ -58,13 +60,26 @@ def test_a_changed_or_repaired_file_is_read_again(new_study, saved):
         assert library.get(saved("trial.json", new_study(title=title))).title == title
 
 
-def test_memory_is_bounded_and_trials_in_use_keep_their_identity(new_study):
-    memory, study = TrialMemory(kept_bytes=200_000), new_study()
-    held = memory.get("held", lambda: read_record(study))
-    others = [weakref.ref(memory.get(key, lambda: read_record(study))) for key in range(20)]
+def long_extract():
+    """Counts as a fifth of what is kept."""
+    return read_record({"Results": ["." * CHARACTERS_IN_LINE * 99] * (KEPT_LINES // 500 - 1)})
+
+
+def test_memory_is_bounded_and_trials_in_use_keep_their_identity():
+    memory = TrialMemory()
+    held = memory.get("held", long_extract)
+    others = [weakref.ref(memory.get(key, long_extract)) for key in range(12)]
     gc.collect(1)
-    assert 2 <= sum(other() is not None for other in others) <= 5
-    assert memory.get("held", lambda: read_record(study)) is held
+    assert sum(other() is not None for other in others) == 5
+    assert memory.get("held", long_extract) is held
+
+
+def test_indexes_are_bounded_even_while_their_trials_are_held():
+    trials = [long_extract() for _ in range(12)]
+    indexes = [weakref.ref(line_index(trial)) for trial in trials]
+    gc.collect(1)
+    assert [index() is not None for index in indexes] == [False] * 7 + [True] * 5
+    assert line_index(trials[-1]) is indexes[-1]()
 
 
 @pytest.mark.parametrize("wrap", [lambda studies: studies, lambda studies: {"studies": studies, "nextPageToken": "x"}])

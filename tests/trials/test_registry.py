@@ -1,19 +1,22 @@
 import errno
 import json
+import os
 import socket
 import time
 from contextlib import suppress
 from email.utils import formatdate
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import parse_qsl
 
 import pytest
 import yaml
 
+from mgnet_ctr.trials import trial_memory
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary, load_trial
 from mgnet_ctr.trials.registry import registry_client
-from mgnet_ctr.trials.registry.registry_client import REGISTRY_URL, RegistryClient
+from mgnet_ctr.trials.registry.registry_client import ANY_STUDY, REGISTRY_URL, RegistryClient
 
 ID, OTHER = "NCT99999901", "NCT99999903"
 
@@ -41,6 +44,10 @@ def test_the_client_relies_on_what_the_specification_says(shared):
     assert specification["servers"][0]["url"] == REGISTRY_URL
     assert defaults == {"nctId": None, "format": "json", "markupFormat": "markdown", "fields": None}
     assert set(operation["responses"]) == {"200", "301", "400", "404"}
+    path, _, query = ANY_STUDY.partition("?")
+    assert dict(parse_qsl(query)).keys() <= {
+        each["name"] for each in specification["paths"][f"/{path}"]["get"]["parameters"]
+    }
 
 
 def test_a_study_is_downloaded_once_and_then_works_offline(registry, monkeypatch):
@@ -72,6 +79,42 @@ def test_refresh_downloads_once_and_a_failed_one_keeps_the_cache(registry, new_s
     library = TrialLibrary(refresh=True)
     assert library.get(ID).title == library.registry.trial(ID).title == load_trial(ID).title == "Fictional"
     assert len(registry.requests) == 2
+
+
+@pytest.fixture
+def old_copy(saved, new_study):
+    def save(hours):
+        then = time.time() - hours * 3600
+        os.utime(saved(f"cache/{ID}.json", new_study(title="old")), (then, then))
+
+    return save
+
+
+@pytest.mark.parametrize(("hours", "title"), [(23, "old"), (25, "Fictional"), (-100, "Fictional")])
+def test_a_stale_copy_is_renewed_once(registry, old_copy, hours, title):
+    old_copy(hours)
+    assert load_trial(ID).title == load_trial(ID).title == title
+    assert len(registry.requests) == (title != "old")
+
+
+@pytest.mark.parametrize("script", [None, [(503,)] * 5, [(200, {}, b"<html>Sign in</html>")]])
+def test_a_stale_copy_that_cannot_be_renewed_is_used_with_its_age(registry, old_copy, monkeypatch, caplog, script):
+    old_copy(24 * 40 + 1)
+    registry.script = list(script or ())
+    monkeypatch.setenv("HF_HUB_OFFLINE", "0" if script else "1")
+    assert load_trial(ID).title == "old"
+    assert f"copy of {ID} that was downloaded 40 days ago" in caplog.text
+
+
+def test_a_running_server_sees_new_results_too(old_copy, monkeypatch):
+    old_copy(0)
+    library, now = TrialLibrary(), time.time()
+    first = library.get(ID)
+    monkeypatch.setattr(trial_memory, "time", SimpleNamespace(time=lambda: now + 2 * 3600))
+    assert library.get(ID) is first
+    old_copy(25)
+    monkeypatch.setattr(trial_memory, "time", SimpleNamespace(time=lambda: now + 25 * 3600))
+    assert library.get(ID).title == "Fictional"
 
 
 @pytest.mark.parametrize("damaged", [b"", b'{"protocolSection": {"ident', b"\0" * 64, b"{}"])
@@ -152,6 +195,48 @@ def test_passing_failures_are_retried_with_back_off(registry, waits, script, exp
     assert waits == expected
 
 
+def sends(content):
+    return lambda handler: handler.wfile.write(content)
+
+
+OK = b"HTTP/1.1 200 OK\r\n"
+CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n"
+CUT_SHORT = {
+    "in the status line": sends(b"HTTP/1."),
+    "in the headers": sends(OK + b"Content-Ty"),
+    "before the stated length": (200, {"Content-Length": 500}, b'{"proto'),
+    "by a proxy that states the new length": (200, {}, b'{"a": {"b": "}}"}'),
+    "with no length": sends(OK + b'\r\n{"a": "\xe2\x89'),
+    "inside a chunk": sends(CHUNKED + b'ff\r\n{"proto'),
+    "between chunks": sends(CHUNKED + b'2\r\n{"\r\n'),
+}
+
+
+@pytest.mark.parametrize("way", CUT_SHORT)
+def test_a_reply_that_is_cut_short_is_asked_for_again(registry, waits, way):
+    registry.script = [CUT_SHORT[way]]
+    assert load_trial(ID).id == ID
+    assert waits == [1]
+
+
+@pytest.mark.parametrize("script", [[(500,)] * 4, [CUT_SHORT["with no length"]] * 4, [(503, {"Retry-After": 3600})]])
+def test_ids_that_keep_failing_hold_up_no_other(registry, script):
+    library = TrialLibrary()
+    for number in range(4):
+        registry.script = [*script, (200, {}, b'{"studies": []}')]
+        with pytest.raises(InputError, match="Try again later"):
+            library.get(f"NCT8888880{number}")
+    assert library.get(ID).id == ID
+
+
+def test_in_a_real_outage_later_ids_fail_at_once(registry):
+    registry.script, library = [(503,)] * 20, TrialLibrary()
+    for name in (OTHER, ID):
+        with pytest.raises(InputError, match=f"{name}.*answered 503"):
+            library.get(name)
+    assert registry.requests == [f"/api/v2/studies/{OTHER}"] * 4 + [f"/api/v2/{ANY_STUDY}"]
+
+
 def test_retry_after_may_be_a_date(registry, waits):
     registry.script = [(503, {"Retry-After": formatdate(time.time() + 60, usegmt=True)})]
     load_trial(ID)
@@ -172,7 +257,7 @@ def trickle(handler):
 
 @pytest.mark.parametrize("reply", [stay_silent, trickle])
 def test_a_slow_registry_times_out_and_later_rows_do_not_wait(registry, waits, reply):
-    registry.script = [reply] * 2
+    registry.script = [reply] * 3
     client = RegistryClient(timeout=0.05)
     for name in (ID, OTHER):
         with pytest.raises(InputError, match=f"{name}.*timed out"):

@@ -133,7 +133,17 @@ def test_markup_loses_no_characters(markup, text):
     assert markup_text(markup) == (text or markup)
 
 
-def test_a_date_in_another_form_is_not_passed_on(new_study):
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        *((form, "2024-03-15") for form in ("2024-03-15T09:30:00Z", "2024-03-15 00:00:00", "2024/3/15", 20240315)),
+        *((form, "2024-03-15") for form in ("March 15, 2024", "15 Mar 2024", "15.03.2024", "3/15/2024")),
+        *((form, "2024-03") for form in ("2024-03", "March 2024", "03/2024")),
+        *((form, None) for form in ("01/02/2024", "2024-02-30", "202412", "2024", "soon", 1710460800000)),
+    ],
+)
+def test_a_date_is_read_in_any_clear_form_and_is_never_dropped_in_silence(new_study, caplog, written, date):
     study = new_study()
-    study["protocolSection"]["statusModule"]["lastUpdatePostDateStruct"]["date"] = "01/02/2024"
-    assert load_trial(study).updated is None
+    study["protocolSection"]["statusModule"]["lastUpdatePostDateStruct"]["date"] = written
+    assert load_trial(study).updated == date
+    assert (str(written) in caplog.text) == (date is None)

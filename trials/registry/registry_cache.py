@@ -1,7 +1,8 @@
-"""Studies by NCT id: from the disk if they were downloaded before, else from the registry."""
+"""Studies by NCT id: from the disk if they were downloaded lately, else from the registry."""
 
 import logging
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -13,6 +14,9 @@ from mgnet_ctr.trials.readers.trial_files import read_json_trial, read_trial
 from mgnet_ctr.trials.registry.registry_client import RegistryClient
 from mgnet_ctr.trials.text_decoding import decoded
 from mgnet_ctr.trials.trial import Trial
+
+DAY = 24 * 3600
+"""In seconds. An older copy is stale, since results may have been posted meanwhile."""
 
 logger = logging.getLogger(__name__)
 
@@ -27,12 +31,28 @@ class RegistryCache:
         self._renewed: set[Path] = set()
 
     def trial(self, nct_id: str) -> Trial:
+        """A stale copy is renewed. If that fails, it is used with a warning that gives its age."""
         entry = self.folder / f"{nct_id}.json"
-        if os.path.isfile(entry) and (not self._refresh or entry in self._renewed):  # noqa: PTH113
-            try:
-                return read_trial(entry)
-            except InputError:
-                logger.warning("The cached record %s is damaged, and has to be downloaded again.", entry)
+        if not os.path.isfile(entry) or (self._refresh and entry not in self._renewed):  # noqa: PTH113
+            return self._download(nct_id, entry)
+        try:
+            age, copy = time.time() - entry.stat().st_mtime, read_trial(entry)
+        except InputError, OSError:
+            logger.warning("The cached record %s is damaged, and has to be downloaded again.", entry)
+            return self._download(nct_id, entry)
+        if abs(age) < DAY:  # A wrong clock may have dated it in the future.
+            return copy
+        try:
+            return self._download(nct_id, entry)
+        except InputError as error:
+            days = int(age // DAY)
+            when = f"{days:,} days ago" if days > 1 else "a day ago" if days == 1 else "at an unknown time"
+            logger.warning(
+                "Using a copy of %s that was downloaded %s; it may lack newer results. %s", nct_id, when, error
+            )
+            return copy
+
+    def _download(self, nct_id: str, entry: Path) -> Trial:
         download = self.client.download(nct_id)
         with reading(f"the reply of {self.client.url} for {nct_id}"):
             trial = read_json_trial(decoded(download.content))

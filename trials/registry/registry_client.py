@@ -4,19 +4,24 @@ import logging
 import os
 import time
 from email.utils import parsedate_to_datetime
+from functools import partial
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse, IncompleteRead
+from http.client import HTTPException, HTTPResponse, IncompleteRead, InvalidURL
 from typing import Any, NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from huggingface_hub.constants import ENV_VARS_TRUE_VALUES
+from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.json_parsing import is_cut_short
 from mgnet_ctr.trials.record_limits import MAX_FILE_BYTES, check_limit
 
 REGISTRY_URL = "https://clinicaltrials.gov/api/v2"
+ANY_STUDY = "studies?pageSize=1&fields=NCTId"
+"""A small request that names no trial, and shows whether the registry works at all."""
 HEADERS = {"Accept": "application/json", "User-Agent": "mgnet-ctr"}
 RETRIES = 3
 RETRIES_WHEN_THROTTLED = 6
@@ -35,8 +40,12 @@ class Download(NamedTuple):
     was_redirected: bool
 
 
-class _Unavailable(Exception):
-    """The registry would answer no better for another id."""
+class _Failure(Exception):
+    """A request that may succeed later. `is_outage` says that it would have failed for any other id too."""
+
+    def __init__(self, cause: str, retries: int = RETRIES, least_wait: float = 0, is_outage: bool = False) -> None:
+        super().__init__(cause)
+        self.retries, self.least_wait, self.is_outage = retries, least_wait, is_outage
 
 
 class _SameHostRedirects(HTTPRedirectHandler):
@@ -66,52 +75,64 @@ class RegistryClient:
         until, cause = self._outage
         if time.monotonic() >= until:
             try:
-                return self._with_retries(nct_id)
-            except _Unavailable as error:
-                cause = str(error)
-                self._outage = (time.monotonic() + FAILURE_SECONDS, cause)
+                # JSON, with Markdown and all fields, is the API's default.
+                return self._retrying(nct_id)(self._request, f"studies/{nct_id}", nct_id)
+            except _Failure as failure:
+                cause = str(failure)
+                if failure.is_outage or self._is_down():
+                    self._outage = (time.monotonic() + FAILURE_SECONDS, cause)
         raise InputError(
             f"Cannot download {nct_id}: the registry at {self.url} {cause}. Try again later, or {WAY_OUT}."
         )
 
-    def _with_retries(self, nct_id: str) -> Download:
-        attempt = 0
-        while True:
-            wait, retries = self.first_wait * 2**attempt, RETRIES
-            try:
-                return self._request(nct_id)
-            except HTTPError as error:
-                error.close()
-                cause = f"answered {error.code} ({' '.join(error.reason.split())})"
-                if error.code == HTTPStatus.NOT_FOUND:
-                    raise InputError(f"Trial {nct_id} was not found in the registry (404). Check the id.") from None
-                if error.code == HTTPStatus.TOO_MANY_REQUESTS:
-                    retries = RETRIES_WHEN_THROTTLED
-                elif error.code < HTTPStatus.INTERNAL_SERVER_ERROR:
-                    raise InputError(f"Cannot download {nct_id}: {self.url} {cause}. Instead, {WAY_OUT}.") from None
-                wait = max(wait, _seconds_asked(error.headers.get("Retry-After", "")))
-            except URLError as error:  # No connection was made, so there is nothing to wait for.
-                raise _Unavailable(f"cannot be reached ({error.reason}); you may be offline") from None
-            except TimeoutError:
-                cause, retries = "timed out", 1
-            except ConnectionError, IncompleteRead:
-                cause = "broke off its reply"
-            except InputError:
-                raise
-            except (OSError, HTTPException, ValueError) as error:
-                raise _Unavailable(f"cannot be used ({error!r})") from None
-            if wait > LONGEST_WAIT:
-                raise _Unavailable(f"{cause} and asks for a wait of {wait:,.0f} seconds")
-            if attempt >= retries:
-                raise _Unavailable(cause)
-            logger.warning("The registry %s. Asking for %s again in %.0f s.", cause, nct_id, wait)
-            time.sleep(wait)
-            attempt += 1
+    def _retrying(self, nct_id: str) -> Retrying:
+        return Retrying(
+            retry=retry_if_exception_type(_Failure),
+            stop=lambda state: state.attempt_number > _failure(state).retries,
+            wait=lambda state: max(self.first_wait * 2 ** (state.attempt_number - 1), _failure(state).least_wait),
+            before_sleep=partial(_announce_retry, nct_id),
+            sleep=time.sleep,
+            reraise=True,
+        )
 
-    def _request(self, nct_id: str) -> Download:
-        url = f"{self.url}/studies/{nct_id}"  # JSON, with Markdown and all fields, is the API's default.
-        with build_opener(_SameHostRedirects).open(Request(url, headers=HEADERS), timeout=self.timeout) as reply:
-            return Download(self._read(reply, f"The registry's reply for {nct_id}"), reply.url != url)
+    def _is_down(self) -> bool:
+        """Tells an outage from a fault with one study, which must not hold up the others."""
+        try:
+            self._request(ANY_STUDY, "a study")
+        except (_Failure, InputError) as error:
+            return isinstance(error, _Failure)
+        return False
+
+    def _request(self, path: str, nct_id: str) -> Download:
+        url = f"{self.url}/{path}"
+        try:
+            with build_opener(_SameHostRedirects).open(Request(url, headers=HEADERS), timeout=self.timeout) as reply:
+                return Download(self._read(reply, f"The registry's reply for {nct_id}"), reply.url != url)
+        except HTTPError as error:
+            error.close()
+            raise self._refusal(error, nct_id) from None
+        except URLError as error:  # No connection was made, so there is nothing to wait for.
+            raise _Failure(f"cannot be reached ({error.reason}); you may be offline", 0, is_outage=True) from None
+        except InputError:
+            raise
+        except (InvalidURL, ValueError) as error:
+            raise _Failure(f"cannot be used ({error!r})", 0) from None
+        except TimeoutError:
+            raise _Failure("timed out", retries=1) from None
+        except OSError, HTTPException:
+            raise _Failure("broke off its reply") from None
+
+    def _refusal(self, error: HTTPError, nct_id: str) -> InputError | _Failure:
+        cause = f"answered {error.code} ({' '.join(error.reason.split())})"
+        is_throttled = error.code == HTTPStatus.TOO_MANY_REQUESTS
+        if error.code == HTTPStatus.NOT_FOUND:
+            return InputError(f"Trial {nct_id} was not found in the registry (404). Check the id.")
+        if error.code < HTTPStatus.INTERNAL_SERVER_ERROR and not is_throttled:
+            return InputError(f"Cannot download {nct_id}: {self.url} {cause}. Instead, {WAY_OUT}.")
+        wait = _seconds_asked(error.headers.get("Retry-After", ""))
+        if wait > LONGEST_WAIT:
+            return _Failure(f"{cause} and asks for a wait of {wait:,.0f} seconds", 0, is_outage=is_throttled)
+        return _Failure(cause, RETRIES_WHEN_THROTTLED if is_throttled else RETRIES, wait, is_outage=is_throttled)
 
     def _read(self, reply: HTTPResponse, subject: str) -> bytes:
         deadline = time.monotonic() + TIMEOUTS_IN_DOWNLOAD * self.timeout
@@ -121,9 +142,20 @@ class RegistryClient:
             check_limit(len(content) + (reply.length or 0), MAX_FILE_BYTES, subject, "bytes")
             if time.monotonic() > deadline:
                 raise TimeoutError
-        if reply.length:
+        # A reply need not state its length, and a proxy may state that of the part which it got.
+        if reply.length or is_cut_short(content.decode(errors="replace")):
             raise IncompleteRead(b"", reply.length)
         return bytes(content)
+
+
+def _failure(state: RetryCallState) -> _Failure:
+    error = state.outcome and state.outcome.exception()
+    assert isinstance(error, _Failure)
+    return error
+
+
+def _announce_retry(nct_id: str, state: RetryCallState) -> None:
+    logger.warning("The registry %s. Asking for %s again in %.0f s.", _failure(state), nct_id, state.upcoming_sleep)
 
 
 def _seconds_asked(retry_after: str) -> float:

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
+from functools import cache
 
 import numpy as np
 from bm25s import BM25
 
+from mgnet_ctr.trials.recent_trials import kept_for_recent_trials
 from mgnet_ctr.trials.search.wording import concept_tokens
 from mgnet_ctr.trials.trial import Trial
 
@@ -33,9 +34,9 @@ class WordIndex:
 class LineIndex:
     def __init__(self, trial: Trial) -> None:
         lines = list(trial.lines())
-        headings = {heading: concept_tokens(heading) for heading in {h for line in lines for h in line.headings}}
+        tokens = cache(concept_tokens)  # Headings, and many lines, are repeated.
         self.words = WordIndex(
-            [concept_tokens(line.text) + [word for h in line.headings for word in headings[h]] for line in lines]
+            [[word for text in (line.text, *line.headings) for word in tokens(text)] for line in lines]
         )
         self.starts: dict[str, int] = {}
         topics: dict[object, int] = {}
@@ -52,11 +53,7 @@ class LineIndex:
         return own + NEIGHBOUR_SHARE * best_of_topic[self.topics]
 
 
-_INDEXES: WeakKeyDictionary[Trial, LineIndex] = WeakKeyDictionary()
-
-
+@kept_for_recent_trials
 def line_index(trial: Trial) -> LineIndex:
-    """Built once for all the statements on a trial."""
-    if (index := _INDEXES.get(trial)) is None:
-        index = _INDEXES[trial] = LineIndex(trial)
-    return index
+    """The index is built once for all the statements on a trial."""
+    return LineIndex(trial)

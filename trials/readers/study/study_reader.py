@@ -1,7 +1,6 @@
 """Reads a study in the shape of the registry's API, version 2."""
 
-import re
-
+from mgnet_ctr.trials.readers.record_dates import iso_date
 from mgnet_ctr.trials.readers.record_fields import Fields
 from mgnet_ctr.trials.readers.section_builder import finish_sections, new_builders, require_content
 from mgnet_ctr.trials.readers.study.study_arms import add_arms
@@ -11,8 +10,6 @@ from mgnet_ctr.trials.readers.study.study_overview import add_overview
 from mgnet_ctr.trials.readers.study.study_results import add_caveats, add_enrolment, add_results
 from mgnet_ctr.trials.tables import Tables
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, INTERVENTION, RESULTS, Trial
-
-DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def study_id(study: Fields) -> str:
@@ -32,11 +29,11 @@ def read_study(study: Fields) -> Trial:
     add_overview(builders[INTERVENTION], protocol)
     no_results_line = add_caveats(builders[RESULTS], results)
     identification = protocol.child("identificationModule")
-    date = DATE.match(protocol.child("statusModule").child("lastUpdatePostDateStruct").text("date"))
+    date = protocol.child("statusModule").child("lastUpdatePostDateStruct").text("date")
     return Trial(
         study_id(study),
         finish_sections(builders),
         Tables(arms, outcomes, events, enrolment, minimum_age, maximum_age, sex, no_results_line),
         title=identification.text("briefTitle") or identification.text("officialTitle"),
-        updated=date[0] if date else None,
+        updated=iso_date(date, study_id(study)),
     )

@@ -1,0 +1,35 @@
+"""Bounds the memory that trials and their indexes take, however many a job reads."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from operator import itemgetter
+
+from cachetools import LRUCache, cached
+
+from mgnet_ctr.trials.trial import Trial
+
+KEPT_LINES = 25_000
+"""About 50 registry records of the usual size. With their indexes, they take about 90 MB."""
+CHARACTERS_IN_LINE = 400
+"""A longer line counts as several."""
+
+
+def cache_cost(*trials: Trial) -> int:
+    """The trials' size in lines, capped at half of a cache, since a comparison needs two however large they are."""
+    lines = sum(1 + len(line.text) // CHARACTERS_IN_LINE for trial in trials for line in trial.lines())
+    return min(lines + 10, KEPT_LINES // 2)  # Even an empty index takes room.
+
+
+def kept_for_recent_trials[Index](build: Callable[..., Index]) -> Callable[..., Index]:
+    """Caches a function whose arguments are trials. Threads that ask for the same result wait for one call."""
+
+    @cached(LRUCache(KEPT_LINES, getsizeof=itemgetter(1)), condition=threading.Condition())
+    def with_cost(*trials: Trial) -> tuple[Index, int]:
+        return build(*trials), cache_cost(*trials)
+
+    @wraps(build)
+    def kept(*trials: Trial) -> Index:
+        return with_cost(*trials)[0]
+
+    return kept
