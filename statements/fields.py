@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from mgnet_ctr.statements.query import Query
+from mgnet_ctr.statements.trial_text import trial_or_reference
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.trial import section_name
 
-MAX_STATEMENT_CHARACTERS = 1_000
+MAX_STATEMENT_CHARACTERS = 10_000
 MAX_CONTEXT_CHARACTERS = 1_000_000
 
 # Best first: where a row has both `statement` and `claim`, the second is just another of the user's columns.
@@ -122,8 +123,11 @@ def read_query(row: Mapping[Any, Any] | Query, library: TrialLibrary) -> Query:
     statement = read_statement(fields["statement"])
     section = None if is_blank(fields.get("section")) else section_name(fields["section"])
     if is_blank(fields.get("primary")):
-        raise InputError("No trial is given. Put an NCT id or a file's path under 'primary' or 'trial'.")
-    primary = library.get(fields["primary"])
-    secondary = None if is_blank(fields.get("secondary")) else library.get(fields["secondary"])
+        raise InputError(
+            "No trial is given. Put an NCT id, a file's path or the trial's text under 'primary' or 'trial'."
+        )
+    primary = library.get(trial_or_reference(fields["primary"], section))
+    has_secondary = not is_blank(fields.get("secondary"))
+    secondary = library.get(trial_or_reference(fields["secondary"], section)) if has_secondary else None
     typed = "" if fields["statement"] == statement else fields["statement"]
     return Query(statement, primary, secondary, section, _read_context(fields.get("context")), typed)

@@ -40,7 +40,7 @@ def test_an_empty_section_is_no_error(library):
         ({"statement": " \n"}, "empty"),
         ({"statement": "..."}, "empty of words"),
         ({"statement": 12}, "must be text"),
-        ({"statement": "a" * 1001}, "limit is 1,000"),
+        ({"statement": "a" * 10_001}, "limit is 10,000"),
         ({"statement": "caf\udce9"}, "UTF-8"),
         ({"section": "Methods"}, "'Methods'"),
         ({"primary": None}, "No trial"),
@@ -54,7 +54,7 @@ def test_bad_input_names_its_cause(library, change, cause):
 
 def test_a_query_is_checked_too(library):
     trial = library.get("NCT99999901")
-    assert read_query(Query("a" * 1000, trial, section="adverse events"), library).section == "Adverse Events"
+    assert read_query(Query("a" * 10_000, trial, section="adverse events"), library).section == "Adverse Events"
     with pytest.raises(InputError, match="empty"):
         read_query(Query("", trial), library)
 
