@@ -1,0 +1,1 @@
+"""The JSON API that `mgnet-ctr serve` answers."""
