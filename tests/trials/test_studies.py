@@ -5,7 +5,7 @@ import time
 import pytest
 
 from mgnet_ctr.trials.library import load_trial
-from mgnet_ctr.trials.readers.registry_markup import markup_text
+from mgnet_ctr.trials.readers.registry_markup import markup_blocks, markup_text
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, RESULTS
 
 
@@ -131,6 +131,19 @@ def test_alternatives_do_not_take_in_the_criteria_after_them():
 )
 def test_markup_loses_no_characters(markup, text):
     assert markup_text(markup) == (text or markup)
+
+
+def test_html_gives_the_blocks_of_the_same_commonmark():
+    as_html = (
+        "<p>Inclusion Criteria:</p><ul><li>Age &gt;&#x2F;= 18</li>\n<li><p>One <b>of</b>:</p>"
+        '<ol start="2"><li>ANC <LLN or >ULN</li><li>10<sup>9</sup> cells<br/>or more</li></ol></li></ul>Others'
+    )
+    as_commonmark = (
+        "Inclusion Criteria:\n\n* Age \\>/= 18\n* One of:\n\n"
+        "  2. ANC <LLN or >ULN\n  3. 10^9 cells\n     or more\n\nOthers"
+    )
+    assert markup_blocks(as_html) == markup_blocks(as_commonmark)
+    assert [block.depth for block in markup_blocks(as_html)] == [0, 1, 1, 2, 2, 2, 0]
 
 
 @pytest.mark.parametrize(

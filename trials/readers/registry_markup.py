@@ -1,7 +1,8 @@
-"""The registry's CommonMark, as plain paragraphs."""
+"""The registry's CommonMark or HTML, as plain paragraphs."""
 
+import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +15,10 @@ from mgnet_ctr.trials.record_limits import MAX_NESTING
 # A list and its item are a level each, and the parser drops whatever lies below `maxNesting`.
 PARSER = MarkdownIt("zero", {"maxNesting": 2 * MAX_NESTING + 4}).enable(["list", "escape", "entity"])
 PLAIN_PARAGRAPH = re.compile(r"[A-Za-z][^\\&\r\n\0]*")
+HTML_START = re.compile(r"\s*<(?:p|ul|ol|div)[ >]", re.IGNORECASE)
+# An HTML parser would also take "<LLN or >ULN" for a tag, and drop it.
+HTML_TAG = re.compile(r"""<(/?(?:p|ul|ol|li|div|br|b|i|u|em|strong|span|a|sub|sup))(?: [\w-]+="[^"<>]*")* ?/?>""", re.I)
+BREAKING_TAGS = ("p", "ul", "ol", "li", "div", "br")
 SPECIAL = re.compile(r"(?P<digits>^\d+(?=[.)]))?(?P<sign>(?(digits)[.)]|(?:^[-+*]|[\\&])))")
 
 
@@ -28,13 +33,30 @@ def markup_blocks(markup: str) -> tuple[Block, ...]:
     """Each paragraph and list item, without its marker and escapes."""
     if PLAIN_PARAGRAPH.fullmatch(markup):  # Most fields; the parser takes many times as long.
         return (Block(" ".join(markup.split())),)
-    blocks: list[Block] = []
-    for token in PARSER.parse(markup):
-        if token.level // 2 > MAX_NESTING:
+    blocks = []
+    for text, depth in (_html_blocks if HTML_START.match(markup) else _commonmark_blocks)(markup):
+        if depth > MAX_NESTING:
             raise InputError(f"A list is nested deeper than the limit of {MAX_NESTING} levels.")
-        lines = "".join(child.content for child in token.children or ()).split("\n")
-        blocks.extend(Block(" ".join(line.split()), token.level // 2) for line in lines if line.strip())
+        if words := text.split():
+            blocks.append(Block(" ".join(words), depth))
     return tuple(blocks)
+
+
+def _commonmark_blocks(markup: str) -> Iterator[Block]:
+    for token in PARSER.parse(markup):
+        for line in "".join(child.content for child in token.children or ()).split("\n"):
+            yield Block(line, token.level // 2)
+
+
+def _html_blocks(markup: str) -> Iterator[Block]:
+    """Some copies of records hold the HTML that the registry's website shows."""
+    pieces = HTML_TAG.split(f"{markup}<br>")
+    text, depth = "", 0
+    for before, tag in zip(pieces[:-1:2], map(str.lower, pieces[1::2]), strict=True):
+        text += html.unescape(before) + "^" * (tag == "sup")
+        if tag.removeprefix("/") in BREAKING_TAGS:
+            yield Block(text, depth)
+            text, depth = "", max(depth + (tag in ("ul", "ol")) - (tag in ("/ul", "/ol")), 0)
 
 
 def as_markup(blocks: Iterable[Block]) -> str:
