@@ -119,7 +119,7 @@ def _add_serve(parser: argparse.ArgumentParser) -> None:
 
 def _add_mcp(parser: argparse.ArgumentParser) -> None:
     _add_verdict_options(parser)
-    _add_trial_options(parser, can_refresh=False)
+    _add_trial_options(parser)
     _add_model_options(parser)
 
 
@@ -133,15 +133,14 @@ def _add_verdict_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--binary", action="store_true", help="answer only Entailment or Contradiction")
 
 
-def _add_trial_options(parser: argparse.ArgumentParser, can_refresh: bool = True) -> None:
+def _add_trial_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trials",
         metavar="DIR",
         type=_trials,
         help="a folder, or a JSON file of many studies, in which NCT ids are looked up first",
     )
-    if can_refresh:
-        parser.add_argument("--refresh", action="store_true", help="download registry records again, even if cached")
+    parser.add_argument("--refresh", action="store_true", help="download registry records again, even if cached")
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -150,15 +149,15 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--reader",
         metavar="URL",
-        help="also ask a language model at this OpenAI-compatible address; your text is sent there",
+        help="send doubtful claims to a language model at this OpenAI-compatible address",
     )
     parser.add_argument("--reader-model", metavar="NAME", help="the model to ask at --reader")
 
 
 def _problem(arguments: argparse.Namespace) -> str | None:
     """Says what is wrong with a combination of arguments, if anything."""
-    if getattr(arguments, "reader_model", None) and not arguments.reader:
-        return "--reader-model needs --reader, the address of the server that has the model."
+    if arguments.command != "score" and bool(arguments.reader) != bool(arguments.reader_model):
+        return "Give both --reader, a server's address, and --reader-model, the model to ask there."
     if arguments.command == "audit" and arguments.html:
         return output_problem(arguments.html, (arguments.file, arguments.trial, arguments.trials))
     if arguments.command == "check":

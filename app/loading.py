@@ -7,16 +7,17 @@ import torch
 from mgnet_ctr.pipelines.ctr_entailment import CtrEntailmentPipeline
 from mgnet_ctr.registration import load_pipeline
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.library import TrialLibrary
 
-PIPELINE_OPTIONS = ("device", "reader", "reader_model", "trials", "rectify", "binary")
+PIPELINE_OPTIONS = ("device", "reader", "reader_model", "rectify", "binary")
 
 
-def pipeline_for(arguments: argparse.Namespace, **defaults: object) -> CtrEntailmentPipeline:
+def pipeline_for(arguments: argparse.Namespace, library: TrialLibrary, **defaults: object) -> CtrEntailmentPipeline:
     """The options become the pipeline's own, so they apply to the page, the HTTP API and the MCP tools alike."""
     if arguments.device:
         _check_device(arguments.device)
     given = {name: value for name in PIPELINE_OPTIONS if (value := getattr(arguments, name, None))}
-    return load_pipeline(arguments.model, **defaults | given)
+    return load_pipeline(arguments.model, trials=library, **defaults | given)
 
 
 def _check_device(name: str) -> None:

@@ -1,9 +1,11 @@
-"""Where the commands get their trials."""
+"""Where the commands get their trials, and the bundled example."""
 
 from mgnet_ctr.registration import EXAMPLE_TRIAL
 from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.trial import Trial
 from mgnet_ctr_app.arguments import EXAMPLE
+
+EXAMPLE_PAPER = EXAMPLE_TRIAL.with_name("fictional_paper.md")
 
 
 def is_example(reference: object) -> bool:

@@ -19,6 +19,7 @@ from mgnet_ctr.registration import EXAMPLE_TRIAL
 from mgnet_ctr.statements.answers import WRITERS
 from mgnet_ctr.statements.rows import read_rows, trial_folder
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.extras import require
 from mgnet_ctr_app.batch.job import Job, Reiterable
 from mgnet_ctr_app.batch.journal import Journal
 from mgnet_ctr_app.batch.worker import Worker
@@ -46,19 +47,21 @@ def run(arguments: argparse.Namespace) -> int:
 def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int:
     out: Path = arguments.out
     ending = out.suffix.lower()
+    if ending == ".xlsx":
+        require("openpyxl", "documents")  # Now, so that nobody learns of it only after the whole job.
     trials = trial_folder(arguments.file, arguments.trials)
     library = CommandLibrary(trials, arguments.refresh)
     job = Job(read_rows(arguments.file), database)
     _refuse_bad_output(job, out, trials, arguments.model)
 
     # Loaded first, because a pipeline ignores `device` once the processes are joined.
-    check = pipeline_for(arguments, device=int(os.environ.get("LOCAL_RANK", 0)))
+    check = pipeline_for(arguments, library, device=int(os.environ.get("LOCAL_RANK", 0)))
     # One premise can be most of a job, so the other processes may have long to wait.
     state = PartialState(cpu=check.device.type == "cpu", timeout=timedelta(days=7))
     binary = arguments.binary or ending == ".json"
     options = check.options(rectify=arguments.rectify, binary=binary, batch_size=arguments.batch_size)
 
-    journal = Journal(out, _job_name(arguments, check, options), state.process_index, database)
+    journal = Journal(out, _job_name(arguments.file, check, options), state.process_index, database)
     if state.is_main_process and (jobs := journal.jobs()):
         other = f"Starting anew: {journal.folder} is from another input, model, release or options."
         say(f"Resuming from {journal.folder}" if journal.job in jobs else other)
@@ -104,14 +107,14 @@ def _refuse_bad_output(job: Job, out: Path, trials: Path | None, model: str | No
         )
 
 
-def _job_name(arguments: argparse.Namespace, check: CtrEntailmentPipeline, options: Options) -> str:
+def _job_name(path: Path, check: CtrEntailmentPipeline, options: Options) -> str:
     """A hash of everything that affects a result before rectification, except the trials.
 
     The file's content covers each row's statement, section and context.
     """
-    with arguments.file.open("rb") as file:
+    with path.open("rb") as file:
         content = hashlib.file_digest(file, "sha256").hexdigest()
-    reader = (arguments.reader, arguments.reader_model)
+    reader = (options.reader, options.reader_model)
     parts = (content, options.binary, check.model.version, reader, version("mgnet-ctr"), RESULT_FORMAT)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 

@@ -6,7 +6,15 @@ from typing import Any
 
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, Query
 from mgnet_ctr.trials.trial import Line, Section, Trial
-from mgnet_ctr_app.display.marking import confirmed_notes, pieces, reasons_for_silence, unaddressed_parts, wrong_notes
+from mgnet_ctr_app.display.criteria import criteria_groups
+from mgnet_ctr_app.display.marking import (
+    confirmed_notes,
+    pieces,
+    reasons_for_silence,
+    unaddressed_parts,
+    without_repeats,
+    wrong_notes,
+)
 
 Finding = dict[str, Any]
 
@@ -22,17 +30,27 @@ VERDICT_WORDS = {
 
 
 def percent(score: float) -> str:
-    """Never 100%, which no model can promise."""
+    """Formats a confidence. It stops at 99%, since no model can promise 100%."""
     return f"{min(score, 0.99):.0%}"
 
 
+def shown_verdict(result: dict[str, Any]) -> str | None:
+    """Gives a key of `VERDICT_WORDS`."""
+    is_any_confirmed = any(claim["label"] == ENTAILMENT for claim in result.get("claims", ()))
+    return PARTLY if result["label"] == NOT_ADDRESSED and is_any_confirmed else result["label"]
+
+
 def finding(name: str, statement: object, query: Query | None, result: dict[str, Any]) -> Finding:
-    """`result` is the pipeline's, or only `error`. It is JSON, so it can be put away while the trial is let go."""
+    """Prepares a result, or a dict with only `error`, for the report.
+
+    A finding is plain JSON, so `predict` can store it on disk and drop the trial from memory.
+    """
     shown: Finding = {"id": name, "statement": str(statement or ""), "error": result.get("error"), "trials": []}
     if query is None or shown["error"]:
         return shown
-    shown |= verdict_shown(query, result)
-    shown["trials"] = [describe(trial) for trial in query.trials.values()]
+    shown |= statement_finding(query, result)
+    shown["section"] = query.section
+    shown["trials"] = [_trial_summary(trial) for trial in query.trials.values()]
 
     chosen: dict[tuple[Any, str], list[int]] = {}  # In the order of each section's best line.
     for line in result["evidence"]:
@@ -45,24 +63,24 @@ def finding(name: str, statement: object, query: Query | None, result: dict[str,
     return shown
 
 
-def verdict_shown(query: Query, result: dict[str, Any]) -> Finding:
+def statement_finding(query: Query, result: dict[str, Any]) -> Finding:
     """The part of a finding that is about the statement, without the record's passages."""
     statement, claims = query.typed or query.statement, result.get("claims", [])
-    wrong, confirmed = wrong_notes(statement, claims), confirmed_notes(statement, claims)
     # A wrong figure's note already gives the values that the calculation compared.
     is_told = any(c["label"] == CONTRADICTION and c["judged_by"] == "arithmetic" and c["record"] for c in claims)
     return {key: result[key] for key in ("score", "needs_review", "rectified")} | {
-        "verdict": PARTLY if result["label"] == NOT_ADDRESSED and confirmed else result["label"],
-        "calculation": None if is_told else result["calculation"],
+        "verdict": shown_verdict(result),
+        "calculation": without_repeats(result["calculation"]) if result["calculation"] and not is_told else None,
+        "criteria": criteria_groups(result),
         "pieces": pieces(statement, claims),
-        "wrong": wrong,
-        "confirmed": confirmed,
+        "wrong": wrong_notes(statement, claims),
+        "confirmed": confirmed_notes(statement, claims),
         "unaddressed": unaddressed_parts(statement, claims),
         "reasons": reasons_for_silence(claims),
     }
 
 
-def describe(trial: Trial) -> dict[str, Any]:
+def _trial_summary(trial: Trial) -> dict[str, Any]:
     return {"id": trial.id, "title": trial.title, "updated": trial.updated}
 
 

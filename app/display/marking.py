@@ -1,10 +1,11 @@
-"""A statement's claims as a reader is shown them: marks on its words, and notes on what the record says."""
+"""Turns a statement's claims into marks on its words, and notes on what the record says."""
 
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from mgnet_ctr.arithmetic.checks.steps import VERDICTS
 from mgnet_ctr.pipelines.claim_results import SWAPPED_ARMS
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED
 
@@ -13,14 +14,14 @@ Note = dict[str, Any]
 """`parts` names one or more claims, and `record` is what the record says of them all."""
 
 QUOTED_WORDS = 9
-"""The pipeline's remark on a swapped arm, which stands where the record's words would."""
+"""A longer claim is quoted by its first and last words."""
 
 
 def pieces(statement: str, claims: Sequence[Claim]) -> list[dict[str, Any]]:
-    """The statement, cut wherever another claim begins. A figure shows through the clause that holds it."""
+    """Cuts the statement wherever a claim begins or ends. A figure inside a clause keeps its own label."""
     owners: list[int | None] = [None] * len(statement)
-    for number, claim in sorted(enumerate(claims), key=lambda pair: -len(pair[1]["text"])):
-        owners[claim["start"] : claim["end"]] = [number] * len(claim["text"])
+    for number, claim in sorted(enumerate(claims), key=lambda pair: -_length(pair[1])):
+        owners[claim["start"] : claim["end"]] = [number] * _length(claim)
     cut = []
     for owner, run in groupby(
         range(len(statement) - len(statement.lstrip()), len(statement.rstrip())), owners.__getitem__
@@ -32,14 +33,15 @@ def pieces(statement: str, claims: Sequence[Claim]) -> list[dict[str, Any]]:
                 "text": re.sub(r"\s+", " ", statement[places[0] : places[-1] + 1]),
                 "label": claim.get("label"),
                 "record": claim.get("record"),
-                "is_whole": len(places) == len(claim.get("text", "")),
+                "evidence": claim.get("evidence", [])[:1],
+                "is_whole": bool(claim) and len(places) == _length(claim),
             }
         )
     return cut
 
 
 def wrong_notes(statement: str, claims: Sequence[Claim]) -> list[Note]:
-    return [note | {"says": _says(note["record"])} for note in _by_record(statement, _labelled(claims, CONTRADICTION))]
+    return [note | {"says": _says(note)} for note in _by_record(statement, _labelled(claims, CONTRADICTION))]
 
 
 def confirmed_notes(statement: str, claims: Sequence[Claim]) -> list[Note]:
@@ -47,7 +49,7 @@ def confirmed_notes(statement: str, claims: Sequence[Claim]) -> list[Note]:
 
 
 def unaddressed_parts(statement: str, claims: Sequence[Claim]) -> list[str]:
-    """A clause speaks for its figures, unless the record confirms some of them."""
+    """Names the unaddressed parts. A clause is named in place of its figures, unless some of them are confirmed."""
     unaddressed, confirmed = _labelled(claims, NOT_ADDRESSED), _labelled(claims, ENTAILMENT)
     mixed = [claim for claim in unaddressed if any(_holds(claim, other) for other in confirmed)]
     plain = [claim for claim in unaddressed if claim not in mixed]
@@ -59,8 +61,25 @@ def unaddressed_parts(statement: str, claims: Sequence[Claim]) -> list[str]:
 
 
 def reasons_for_silence(claims: Sequence[Claim]) -> list[str]:
-    """Why the record cannot answer, where it says so: "No results are posted for this study."."""
+    """Lists the known reasons why the record cannot answer, such as "No results are posted for this study."."""
     return list(dict.fromkeys(claim["record"] for claim in _labelled(claims, NOT_ADDRESSED) if claim["record"]))
+
+
+def without_repeats(calculation: str) -> str:
+    """Drops each step of a calculation whose row, arm and values all stand in another step.
+
+    After "Nausea, Drug vs Placebo: 62/200 is more than 30/200", the step "Nausea, Drug: 62/200" says nothing new.
+    """
+    endings = [ending for ending in VERDICTS.values() if ending in calculation]
+    if len(endings) != 1 or not calculation.endswith(suffix := f", {endings[0]}"):
+        return calculation
+    steps = dict.fromkeys(calculation.removesuffix(suffix).split(f"{suffix}; "))
+    words = {step: {word.strip(",:") for word in step.split()} for step in steps}
+    return "; ".join(step for step in steps if not any(words[step] < other for other in words.values())) + suffix
+
+
+def _length(claim: Claim) -> int:
+    return claim["end"] - claim["start"]
 
 
 def _labelled(claims: Iterable[Claim], label: str) -> list[Claim]:
@@ -72,21 +91,30 @@ def _holds(outer: Claim, inner: Claim) -> bool:
 
 
 def _by_record(statement: str, claims: Iterable[Claim]) -> list[Note]:
-    """A count and its share rest on one cell, which need be given only once."""
-    names: dict[str | None, dict[str, None]] = {}
+    """Makes one note for all claims on one cell, such as a count and its percentage."""
+    groups: dict[str | None, list[Claim]] = {}
     for claim in claims:
-        names.setdefault(claim["record"], {})[_named(statement, claim)] = None
-    return [{"parts": ", ".join(parts), "record": record} for record, parts in names.items()]
+        groups.setdefault(claim["record"], []).append(claim)
+    return [
+        {
+            "parts": ", ".join(dict.fromkeys(_named(statement, claim) for claim in group)),
+            "record": record,
+            "evidence": group[0].get("evidence", [])[:1],
+            "judged_by": group[0]["judged_by"],
+        }
+        for record, group in groups.items()
+    ]
 
 
-def _says(record: str | None) -> str:
-    if record == SWAPPED_ARMS:
+def _says(note: Note) -> str:
+    if note["record"] == SWAPPED_ARMS:
         return "the record posts these figures for another arm"
-    return f"the record says {record}" if record else "the record does not bear this out"
+    says = f"the record says {note['record']}" if note["record"] else "the record does not bear this out"
+    return f"{says} (judged by the reader model)" if note["judged_by"] == "reader" else says
 
 
 def _named(statement: str, claim: Claim) -> str:
-    """Tells apart figures that are written alike, where no mark can: '"200" after "34 of"'."""
+    """Quotes a claim. A figure that occurs twice also gets the words before it: '"200" after "34 of"'."""
     words = claim["text"].split()
     quoted = " ".join(words if len(words) <= QUOTED_WORDS else [*words[:5], "…", *words[-3:]])
     alike = re.findall(rf"(?<![\w.·]){re.escape(claim['text'])}(?!\w|[.·]\d)", statement)

@@ -1,57 +1,41 @@
 """Verdicts laid out for a terminal."""
 
-import re
 from collections import Counter
 from typing import Any
 
-from rich.console import Console
 from rich.text import Text
 
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, Query
-from mgnet_ctr_app.display.findings import PARTLY, VERDICT_WORDS, Finding, percent, verdict_shown
+from mgnet_ctr_app.display.console import DISCLAIMER, highlighted, print_lines, signed
+from mgnet_ctr_app.display.criteria import FAILED, MET, NOT_STATED
+from mgnet_ctr_app.display.findings import PARTLY, VERDICT_WORDS, Finding, percent, statement_finding
 from mgnet_ctr_app.printable import printable
 
 SHOWN_LINES = 3
 MOST_IN_DETAIL = 3
 """With more statements than this, the evidence for sound ones would bury the wrong ones."""
 _COLOURS = {ENTAILMENT: "green", CONTRADICTION: "red", PARTLY: "cyan", NOT_ADDRESSED: "blue", None: "default"}
+_CRITERION_SIGNS = {FAILED: ("✗", "red"), NOT_STATED: ("?", "blue")}
 
 
 def print_findings(queries: list[Query], results: list[dict[str, Any]]) -> None:
-    """All `queries` are on the same trials."""
+    """Prints the verdicts. All `queries` must have the same trials and section."""
     lines = []
     for role, trial in queries[0].trials.items():
         name = f"{role.capitalize()}: {trial.id}" if queries[0].secondary else trial.id
         date = f" (record of {trial.updated})" if trial.updated else ""
         lines.append(Text.assemble((printable(name), "bold"), printable(f"  {trial.title}{date}".rstrip())))
-    verdicts = [verdict_shown(query, result) for query, result in zip(queries, results, strict=True)]
+    if section := queries[0].section:
+        lines.append(Text(f"Only the {section} section of the record was read."))
+    verdicts = [statement_finding(query, result) for query, result in zip(queries, results, strict=True)]
     for number, (query, result, shown) in enumerate(zip(queries, results, verdicts, strict=True), 1):
-        lines += [Text(), _statement(number, shown), _verdict(shown), *_notes(shown)]
-        if _needs_grounds(shown, is_brief=len(results) > MOST_IN_DETAIL):
-            lines += _grounds(query, shown["calculation"], result["evidence"])
+        lines += [Text(), Text(f"{number}. ", "bold") + highlighted(shown["pieces"]), _verdict(shown)]
+        lines += _criteria(shown["criteria"]) or _notes(shown)
+        if _needs_evidence(shown, is_brief=len(results) > MOST_IN_DETAIL):
+            lines += _evidence(query, shown["calculation"], result["evidence"])
     lines += [Text(), Text(_tally(verdicts), "dim")]
 
-    console = Console(soft_wrap=True)
-    if console.is_terminal:  # A pipe gets whole lines, for grep.
-        lines = [part for line in lines for part in _wrapped(line, console)]
-    with console.capture() as captured:  # Printed by us, because rich would exit by itself on a closed pipe.
-        console.print(Text("\n").join(lines))
-    print(captured.get(), end="")
-
-
-def _wrapped(line: Text, console: Console) -> list[Text]:
-    """What runs over stands under the line's first word."""
-    indent = len(re.split(r"[^\s\d.✗✓?-]|(?<=[.✗✓?-] )", line.plain, maxsplit=1)[0])
-    first, *rest = line[indent:].wrap(console, max(console.width - indent, 20))
-    return [line[:indent] + first, *(Text(" " * indent) + part for part in rest)]
-
-
-def _statement(number: int, shown: Finding) -> Text:
-    line = Text(f"{number}. ", "bold")
-    for piece in shown["pieces"]:
-        wrong = "red reverse" if piece["is_whole"] else "red underline"  # A figure stands out from its clause.
-        line.append(printable(piece["text"]), wrong if piece["label"] == CONTRADICTION else None)
-    return line
+    print_lines(lines)
 
 
 def _verdict(shown: Finding) -> Text:
@@ -71,17 +55,31 @@ def _notes(shown: Finding) -> list[Text]:
         notes.append(("✓", ENTAILMENT, f"Confirmed: {', '.join(note['parts'] for note in shown['confirmed'])}"))
         notes.append(("?", NOT_ADDRESSED, f"Not addressed: {', '.join(shown['unaddressed']) or 'the rest'}"))
     notes += [("?", NOT_ADDRESSED, reason) for reason in shown["reasons"]]
-    return [Text.assemble("   ", (sign, _COLOURS[label]), f" {printable(text)}") for sign, label, text in notes]
+    return [signed(sign, _COLOURS[label], text) for sign, label, text in notes]
 
 
-def _needs_grounds(shown: Finding, is_brief: bool) -> bool:
-    """An accusation always has its grounds, but not twice. An evidence-only model has nothing else to show."""
+def _criteria(groups: list[dict[str, Any]]) -> list[Text]:
+    """Lists the criteria that need attention, and counts the others."""
+    lines = []
+    for group in groups:
+        lines.append(Text(f"   {group['title']}: {len(group['criteria'])}", "bold"))
+        for criterion in group["criteria"] if group["status"] != MET else ():
+            quote = f' (the note says "{criterion["quote"]}")' if criterion["quote"] else ""
+            text = f"{criterion['kind'].capitalize()}: {criterion['text']}{quote}"
+            lines.append(signed(*_CRITERION_SIGNS[group["status"]], text, indent=5))
+    return lines
+
+
+def _needs_evidence(shown: Finding, is_brief: bool) -> bool:
+    """Decides whether to print evidence lines. A contradiction gets them unless its notes quote the record."""
+    if shown["criteria"]:
+        return False
     if shown["verdict"] == CONTRADICTION:
         return not (shown["wrong"] and all(note["record"] for note in shown["wrong"]))
     return shown["verdict"] is None or not (is_brief or shown["reasons"])
 
 
-def _grounds(query: Query, calculation: str | None, evidence: list[dict[str, Any]]) -> list[Text]:
+def _evidence(query: Query, calculation: str | None, evidence: list[dict[str, Any]]) -> list[Text]:
     lines = [Text(f"   Calculation: {printable(calculation)}")] if calculation else []
     above = None
     for line in evidence[:SHOWN_LINES]:
@@ -100,4 +98,4 @@ def _tally(verdicts: list[Finding]) -> str:
     words = ", ".join(f"{counts[verdict]} {name.lower()}" for verdict, name in VERDICT_WORDS.items() if counts[verdict])
     tally = f"{words}; {sum(shown['needs_review'] for shown in verdicts)} to review. " if len(verdicts) > 1 else ""
     advice = "--html or --json gives the evidence. " if len(verdicts) > MOST_IN_DETAIL else ""
-    return f"{tally}{advice}Not for clinical decisions."
+    return f"{tally}{advice}{DISCLAIMER}"

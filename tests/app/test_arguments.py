@@ -10,7 +10,9 @@ from mgnet_ctr.trials.trial import SECTIONS
 from mgnet_ctr_app import arguments
 
 
-@pytest.mark.parametrize(("words", "status"), [("--help", 0), ("check example", 2), ("predict none.csv", 2)])
+@pytest.mark.parametrize(
+    ("words", "status"), [("--help", 0), ("check example", 2), ("audit none.pdf", 2), ("predict none.csv", 2)]
+)
 def test_help_and_mistakes_load_no_torch(words, status):
     command = [sys.executable, "-X", "importtime", "-m", "mgnet_ctr_app", *words.split()]
     done = subprocess.run(command, capture_output=True, text=True)
@@ -42,6 +44,10 @@ def test_the_parsers_copies_match_the_package():
         (["predict", "in.csv", "--out", "x" * 300 + ".csv"], "Cannot write"),
         (["predict", "in.csv", "--out", "out.csv", "--batch-size", "0"], "at least 1"),
         (["score", "in.csv", "\x1b[2J"], r"no file \x1b[2J"),
+        (["audit", "none.pdf"], "no file none.pdf"),
+        (["audit", "link.html", "--html", "link.html"], "also an input"),
+        (["audit", "example", "--trial", "in.csv", "--html", "link.html"], "also an input"),
+        (["mcp", "--reader-model", "any"], "both --reader"),
         (["serve", "--port", "70000"], "not a port"),
     ],
 )

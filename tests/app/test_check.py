@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from mgnet_ctr import EXAMPLE_TRIAL
 
 TRUE = "More patients had nausea on Fictumab than on placebo."
 FALSE = "34 of 200 patients in the placebo arm had nausea."
+MARKUP = '=1+1 <img src="x" onerror="document.title=1"> ${1+1} {{7*7}} was seen.'
 
 
 def test_verdicts_come_with_their_work_and_evidence(check):
@@ -16,6 +18,7 @@ def test_verdicts_come_with_their_work_and_evidence(check):
     header, first, second, tally = done.out.split("\n\n")
     assert done.status == 0
     assert "FICTIONAL" in header and "2025-01-15" in header
+    assert header.endswith("Only the Adverse Events section of the record was read.")
     assert first.startswith(f"1. {TRUE}\n   Entailment ")
     assert "62/200" in first and "\n   Adverse Events" in first
     assert second.startswith(f"2. {FALSE}\n   Contradiction ")
@@ -65,16 +68,32 @@ def test_an_id_is_found_in_a_file_of_studies(check):
     assert check("NCT99999901", TRUE, "--trials", "export.json").out.startswith("NCT99999901  FICTIONAL")
 
 
+def test_the_report_puts_doubts_first_and_keeps_text_as_text(check, page):
+    results = json.loads(check("example", TRUE, MARKUP, "--json", "--html", "report.html").out)
+    assert [each["needs_review"] for each in results] == [False, True]
+    page.goto(Path("report.html").resolve().as_uri())
+    assert page.locator("h3").all_inner_texts() == [MARKUP, TRUE]
+    assert page.locator("img, script").count() == 0
+    marked = page.locator("article").last.locator("mark").all_text_contents()
+    assert sorted(marked) == sorted(line["text"].strip() for line in results[0]["evidence"])
+    expect(page.locator("body")).to_contain_text("Record of 2025-01-15")
+    expect(page.locator("body")).to_contain_text("model default-")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["missing.json", TRUE], "missing.json"),
-        (["example", "word " * 300], "limit is 1,000"),
+        (["example", "word " * 3000], "limit is 10,000"),
         (["example", "--text", "paper.pdf"], "not plain text"),
         (["example", "--text", "long.txt"], "limit of 100,000"),
         (["example", "--text", "blank.txt"], "no sentences"),
         (["example", "--text", "empty.txt"], "is empty"),
         (["example", TRUE, "--model", "damaged"], "damaged"),
+        (["example", TRUE, "--device", "abacus"], "device 'abacus'"),
+        (["example", TRUE, "--reader", "no address", "--reader-model", "any"], "base address"),
     ],
 )
 def test_a_mistake_gets_one_line(check, words, cause):

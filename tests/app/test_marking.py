@@ -144,6 +144,45 @@ def test_the_report_leads_with_contradictions_and_counts_the_partly_confirmed():
     assert 'Not addressed: "5", "all cases proved fatal"' in text and text.count(NO_RESULTS) == 1
 
 
+@pytest.mark.parametrize(
+    ("steps", "kept"),
+    [
+        ([PLACEBO, PLACEBO], [0]),
+        ([PLACEBO, "Nausea, Drug vs Placebo: 62/200 (31.0%) is more than 30/200 (15.0%)"], [1]),
+        ([PLACEBO, "Rash, Placebo: 30/200 (15.0%)", "Nausea, Drug: 30/200 (15.0%)"], [0, 1, 2]),
+    ],
+)
+def test_a_calculation_gives_each_value_once(printed, steps, kept):
+    pair = judged("30 had nausea.", TRUE, calculation="; ".join(f"{step}, as stated" for step in steps))
+    assert printed(pair)[0][2] == f"   Calculation: {'; '.join(steps[place] for place in kept)}, as stated"
+
+
+def test_a_patients_failed_criteria_come_before_those_to_ask(printed):
+    criteria = [
+        {"text": "Adult", "kind": "inclusion", "status": "met", "quote": "aged 40"},
+        {"text": "ECOG 0 or 1", "kind": "inclusion", "status": "not stated", "quote": None},
+        {"text": "Pregnant", "kind": "exclusion", "status": "failed", "quote": "is <b>pregnant"},
+    ]
+    pair = judged("A woman aged 40 is <b>pregnant.", FALSE, criteria=criteria)
+    assert printed(pair)[0][2:] == [
+        "   Bars the patient: 1",
+        '     ✗ Exclusion: Pregnant (the note says "is <b>pregnant")',
+        "   Still to ask: 1",
+        "     ? Inclusion: ECOG 0 or 1",
+        "   Does not bar the patient: 1",
+    ]
+    page = report(pair)
+    assert re.findall(r"clusion:</b> (.*)", page) == ["Pregnant", "ECOG 0 or 1", "Adult"]
+    assert re.findall(r'"criteria"( open)?', page) == [" open", " open", ""] and "<b>pregnant" not in page
+
+
+def test_a_readers_accusation_is_credited_to_it(printed):
+    query, result = judged("Nobody had nausea.", FALSE, ("Nobody had nausea", FALSE, PLACEBO))
+    result["claims"][0]["judged_by"] = "reader"
+    assert printed((query, result))[0][2].endswith("(judged by the reader model)")
+    assert "judged by the reader model" in report((query, result))
+
+
 def test_claims_and_records_stay_text(printed):
     markup = '"><img src=x> [blink]\x1b[2J\u202e'
     pair = judged(f"{markup} was seen.", FALSE, (markup, FALSE, markup))
