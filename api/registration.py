@@ -7,6 +7,7 @@ from typing import Any
 from transformers import AutoConfig, AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from mgnet_ctr.modeling_mgnet.checkpoints.checkpoint_files import HUB_OPTIONS
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import TASK
 from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
@@ -27,4 +28,5 @@ def register() -> None:
 
 def load_pipeline(model: str | PathLike[str] | None = None, **options: Any) -> CtrEntailmentPipeline:
     """Like `pipeline("ctr-entailment", model)`, but a bad checkpoint raises a short `InputError`."""
-    return CtrEntailmentPipeline(EnsembleModel.from_pretrained(model or SHIPPED_MODEL), **options)
+    for_model = {key: options.pop(key) for key in (*HUB_OPTIONS, "dtype") if key in options}
+    return CtrEntailmentPipeline(EnsembleModel.from_pretrained(model or SHIPPED_MODEL, **for_model), **options)

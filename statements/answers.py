@@ -18,6 +18,7 @@ from mgnet_ctr.statements.fields import field_name, is_blank, squeezed
 from mgnet_ctr.statements.labelled import EVIDENCE_FIELDS
 from mgnet_ctr.statements.query import CONTRADICTION, NOT_ADDRESSED
 from mgnet_ctr.statements.rows import Row
+from mgnet_ctr.trials.extras import require
 
 VERDICT_COLUMNS = ("label", "score", "needs_review", "rectified", "calculation", "evidence", "error")
 CLAIM_COLUMNS = ("wrong_figures", "record_says")
@@ -63,11 +64,10 @@ def write_delimited(answers: Iterable[Answer], path: Path, separator: str) -> No
 
 
 def write_workbook(answers: Iterable[Answer], path: Path) -> None:
-    from openpyxl import Workbook  # Slow to import, and most runs need none of it.
+    workbook = require("openpyxl", "documents").Workbook(write_only=True)
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Verdicts")
     sheet.freeze_panes = "A2"
 

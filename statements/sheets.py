@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from mgnet_ctr.statements.fields import field_name, is_blank
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.extras import require
 from mgnet_ctr.trials.record_limits import check_limit
 
 MAX_ROWS_ABOVE_HEADER = 50
@@ -62,8 +63,7 @@ def read_delimited(path: Path, text: str) -> Iterator[Record]:
 
 def read_workbook(path: Path) -> Iterator[Record]:
     """The rows of every visible sheet that has a header. Formulas give the values that were last saved."""
-    import openpyxl  # Slow to import, and most runs need none of it.
-
+    openpyxl = require("openpyxl", "documents")
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:

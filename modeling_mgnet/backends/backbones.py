@@ -34,11 +34,11 @@ def fastest_precision(device: torch.device) -> torch.dtype:
     return torch.int8 if abilities else torch.float32
 
 
-def cached_folder(name: str, revision: str | None) -> Path | None:
+def cached_folder(name: str, revision: str | None, cache_dir: str | Path | None = None) -> Path | None:
     """The folder of a local model, or the snapshot of a Hub model that has been downloaded."""
     if Path(name).is_dir():
         return Path(name)
-    config_file = try_to_load_from_cache(name, "config.json", revision=revision)
+    config_file = try_to_load_from_cache(name, "config.json", cache_dir=cache_dir, revision=revision)
     return Path(config_file).parent if isinstance(config_file, str) else None
 
 

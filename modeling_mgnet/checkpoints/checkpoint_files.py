@@ -18,14 +18,16 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from transformers.utils import cached_file
 
-from mgnet_ctr.modeling_mgnet.checkpoints.hub_code import HUB_POINTERS, requirements, write_code
+from mgnet_ctr.modeling_mgnet.checkpoints.hub_code import HUB_POINTERS, code_files, requirements, write_code
 from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, remedy_for
 from mgnet_ctr.modeling_mgnet.checkpoints.model_card import model_card
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.trials.errors import InputError
 
 WEIGHTS = "model.safetensors"
-HUB_OPTIONS = ("revision", "token", "cache_dir", "local_files_only", "force_download")
+BACKBONE_OPTIONS = ("token", "cache_dir", "local_files_only")
+"""A `revision` is the checkpoint's alone, since each backbone is pinned to its own commit."""
+HUB_OPTIONS = ("revision", "force_download", *BACKBONE_OPTIONS)
 
 MemberWeights = dict[str, dict[str, Tensor]]
 
@@ -34,6 +36,7 @@ def read_checkpoint(
     name: str, config: EnsembleConfig | None, options: dict[str, Any]
 ) -> tuple[EnsembleConfig, MemberWeights, dict[str, BackboneSource]]:
     hub = {key: options[key] for key in HUB_OPTIONS if key in options}
+    for_backbones = {key: hub[key] for key in BACKBONE_OPTIONS if key in hub}
     try:
         folder = Path(str(cached_file(name, "config.json", **hub))).parent
         if not Path(name).is_dir():  # Files of one commit belong together, and are found in the cache without asking.
@@ -45,7 +48,8 @@ def read_checkpoint(
             for file in backbone.get("files", ()):
                 cached_file(name, f"backbones/{key}/{file}", **hub)
             held = BackboneSource(str(folder.resolve() / "backbones" / key))
-            sources[key] = held if backbone.get("files") else BackboneSource(backbone["name"], backbone["revision"])
+            named = BackboneSource(backbone["name"], backbone["revision"], for_backbones)
+            sources[key] = held if backbone.get("files") else named
     except SafetensorError as error:
         raise InputError(
             f"The checkpoint {name} is damaged: {WEIGHTS} is unreadable ({error}). {remedy_for(folder)}"
@@ -93,7 +97,7 @@ def write_checkpoint(
         flat = {f"{name}/{key}": tensor.contiguous() for name, own in weights.items() for key, tensor in own.items()}
         save_file({key: tensor.clone() for key, tensor in flat.items()}, staging / WEIGHTS, metadata={"format": "pt"})
         (staging / WEIGHTS).chmod(0o644)
-        write_code(staging)
+        write_code(staging, config)
         (staging / "requirements.txt").write_text("\n".join(requirements(config)) + "\n", encoding="utf-8")
         (staging / "README.md").write_text(model_card(config), encoding="utf-8")
         described = config.to_diff_dict() | {"backbones": backbones, "architectures": ["EnsembleModel"]} | HUB_POINTERS
@@ -101,6 +105,9 @@ def write_checkpoint(
         (staging / "config.json").write_text(json.dumps(described, indent=2) + "\n", encoding="utf-8")
 
         files = [file.relative_to(staging) for file in staging.rglob("*") if file.is_file()]
+        outdated = code_files(folder) - code_files(staging)
         for file in sorted(files, key=lambda file: file == Path("config.json")):
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (staging / file).replace(folder / file)
+        for name in outdated:  # Of an earlier save to this folder.
+            (folder / name).unlink()

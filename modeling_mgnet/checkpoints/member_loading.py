@@ -1,8 +1,9 @@
 """Builds members from a pretrained backbone and their own weights."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -18,23 +19,38 @@ from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES
 from mgnet_ctr.modeling_mgnet.members.token_ids import TextEncoder
 from mgnet_ctr.trials.errors import InputError
 
+MODEL_FILES = (
+    *("config.json", "generation_config.json", "model*.safetensors", "model.safetensors.index.json"),
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "chat_template.*"),
+)
+VOCABULARY_FILES = ("vocab.*", "merges.txt", "*.model")
+"""Needed only where there is no tokenizer.json, which holds the same."""
+
 
 @dataclass(frozen=True)
 class BackboneSource:
     name: str
     """A Hub id or a folder."""
     revision: str | None = None
+    hub_options: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """The user's `token`, `cache_dir` and `local_files_only`."""
 
     @property
     def is_local(self) -> bool:
         return Path(self.name).is_dir()
 
     @property
+    def folder(self) -> Path | None:
+        """None until it has been downloaded."""
+        return cached_folder(self.name, self.revision, self.hub_options.get("cache_dir"))
+
+    @property
     def files(self) -> list[Path]:
         """The weights, config and tokenizer, as far as they are on this machine."""
-        folder = cached_folder(self.name, self.revision)
-        endings = (".json", ".safetensors", ".model", ".txt", ".jinja")
-        return sorted(file for file in folder.iterdir() if file.suffix in endings) if folder else []
+        if (folder := self.folder) is None:
+            return []
+        patterns = MODEL_FILES if (folder / "tokenizer.json").exists() else MODEL_FILES + VOCABULARY_FILES
+        return sorted(file for pattern in patterns for file in folder.glob(pattern))
 
     @property
     def is_downloaded(self) -> bool:
@@ -69,14 +85,19 @@ class LoadedBackbone:
 
 def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dtype) -> LoadedBackbone:
     """From safetensors only."""
-    location, options = source.location, {"revision": source.revision}
+    location, options = source.location, {"revision": source.revision, **source.hub_options}
     stored = torch.float32 if dtype == torch.int8 else dtype
     try:
         with quiet_transformers():
             backbone_config = AutoConfig.from_pretrained(location, **options)
             auto_class = MEMBER_TYPES[config.model_type].backbone_class(backbone_config)
             model, report = auto_class.from_pretrained(
-                location, dtype=stored, use_safetensors=True, output_loading_info=True, **options
+                location,
+                dtype=stored,
+                use_safetensors=True,
+                output_loading_info=True,
+                adapter_kwargs=dict(source.hub_options),  # The search for an adapter ignores the options below.
+                **options,
             )
             text_encoder = TextEncoder(AutoTokenizer.from_pretrained(location, **options))
     except InputError as error:
@@ -94,7 +115,9 @@ def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dty
 
 
 def _remedy(source: BackboneSource) -> str:
-    if folder := cached_folder(source.name, source.revision):
+    if source.hub_options.get("local_files_only") and not source.is_local and not source.is_downloaded:
+        return "It is not in the cache. Load the model once without local_files_only, with the same cache_dir."
+    if folder := source.folder:
         return remedy_for(folder)
     return "It is downloaded on first use: check the name, the connection and the free disk space, and run again."
 

@@ -51,13 +51,36 @@ With the `mgnet-ctr` package installed, `import mgnet_ctr` first and leave out `
   Its labels take an unlisted event not to have occurred.
 - Probabilities are calibrated, if at all, on statements like those above.
   Read the evidence, above all where `needs_review` is true.
-- Each backbone keeps its own licence. NLI4CT states none.
+
+## Licences
+
+The code is under Apache-2.0{weights}. Each backbone and data set keeps its own terms.
+
+{licences}
 """
+
+_BACKBONE_LICENCES = {
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": (
+        "MIT. It was trained on MultiNLI, FEVER-NLI, LingNLI, WANLI and ANLI. **ANLI is for non-commercial use only.**"
+    ),
+    "cross-encoder/ms-marco-MiniLM-L6-v2": (
+        "Apache-2.0. It was trained on MS MARCO. **MS MARCO is for non-commercial research only.**"
+    ),
+    "cross-encoder/nli-deberta-v3-small": "Apache-2.0. It was trained on SNLI and MultiNLI.",
+}
+_DATA_LICENCES = {
+    "NLI4CT": "Its authors state none.",
+    "NLI4PR": "MIT.",
+    "ClinicalTrials.gov": "Its records are under that site's terms and conditions.",
+}
+"""A data set is listed where the description of the training data names it."""
 
 
 def model_card(config: EnsembleConfig) -> str:
     on_hub = sorted({backbone["name"] for backbone in config.backbones.values() if backbone.get("revision")})
+    is_default = config.card.get("recipe") == "default"  # Whoever trains other weights chooses their licence.
     metadata = ModelCardData(
+        license="apache-2.0" if is_default else None,
         language="en",
         library_name="transformers",
         tags=[TASK, "clinical-trials", "natural-language-inference", "nli4ct"],
@@ -69,10 +92,20 @@ def model_card(config: EnsembleConfig) -> str:
         recipe=config.card.get("recipe", "ensemble"),
         requirements=" ".join(f'"{requirement}"' for requirement in requirements(config)),
         task=TASK,
+        weights=", and so are the heads and adapters" if is_default else "",
+        licences="\n".join(f"- {name}: {terms}" for name, terms in _licences(config).items()),
         members="\n".join(_member_row(config, name) for name in config.members),
         data="\n".join(f"- {item}" for item in config.card.get("data", ())) or "Not recorded.",
         figures="\n".join(["| Data | Measure | Value |", "|---|---|---|", *rows]) if rows else "None were measured.",
     )
+
+
+def _licences(config: EnsembleConfig) -> dict[str, str]:
+    backbones = (backbone["name"] for backbone in config.backbones.values())
+    data = " ".join(config.card.get("data", ()))
+    return {name: _BACKBONE_LICENCES.get(name, "See its own model card.") for name in backbones} | {
+        name: terms for name, terms in _DATA_LICENCES.items() if name in data
+    }
 
 
 def _member_row(config: EnsembleConfig, name: str) -> str:

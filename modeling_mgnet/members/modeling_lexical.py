@@ -1,8 +1,10 @@
 """The task's two baselines, which have no backbone and nothing to learn (INF-UFRGS, section 4.2)."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from importlib import import_module  # An import statement would make every checkpoint require these libraries.
 from itertools import groupby
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -18,6 +20,11 @@ from mgnet_ctr.modeling_mgnet.members.member_base import (
     VerdictLabels,
 )
 from mgnet_ctr.modeling_mgnet.members.member_input import MemberInput, TextForm
+from mgnet_ctr.trials.extras import require
+
+K1, B = 1.5, 0.75
+IDF_FLOOR = 0.25
+"""A word in over half of the lines has a negative IDF, and gets this share of the mean IDF instead."""
 
 
 class LexicalConfig(MemberConfig):
@@ -69,7 +76,7 @@ class TfidfModel(LexicalModel):
     requirements = ("scikit-learn",)
 
     def scores(self, statement: str, lines: list[str]) -> np.ndarray:
-        vectorizer = import_module("sklearn.feature_extraction.text").TfidfVectorizer()
+        vectorizer = require("sklearn.feature_extraction.text", "training").TfidfVectorizer()
         if not any(map(vectorizer.build_analyzer(), lines)):
             return np.ones(len(lines))
         return 1 - (vectorizer.fit_transform(lines) @ vectorizer.transform([statement]).T).toarray()[:, 0]
@@ -81,13 +88,22 @@ class TfidfModel(LexicalModel):
 
 class Bm25Model(LexicalModel):
     config: Bm25Config
-    requirements = ("rank-bm25",)
 
     def scores(self, statement: str, lines: list[str]) -> np.ndarray:
-        documents = [line.split() for line in lines]
+        """Okapi BM25 with a floor on IDF. The baseline's figures depend on that floor, which bm25s lacks."""
+        documents = [Counter(line.split()) for line in lines]
+        scores = np.zeros(len(lines))
         if not any(documents):
-            return np.zeros(len(lines))
-        return import_module("rank_bm25").BM25Okapi(documents).get_scores(statement.split())
+            return scores
+        holders = Counter(word for document in documents for word in document)
+        idf = {word: math.log((len(lines) - count + 0.5) / (count + 0.5)) for word, count in holders.items()}
+        floor = IDF_FLOOR * fmean(idf.values())
+        lengths = np.array([document.total() for document in documents])
+        saturation = K1 * (1 - B + B * lengths / lengths.mean())
+        for word in filter(idf.__contains__, statement.split()):
+            counts = np.array([document[word] for document in documents])
+            scores += (floor if idf[word] < 0 else idf[word]) * counts * (K1 + 1) / (counts + saturation)
+        return scores
 
     def forward(self, scores: Tensor) -> MemberOutput:
         return MemberOutput(evidence_logits=(scores - self.config.threshold).nan_to_num(UNREAD))

@@ -9,8 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from huggingface_hub import constants
 
 COMMIT = "c0ffee" * 6 + "c0de"
+TAG, TAGGED_COMMIT = "v1", "beef" * 10
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -38,16 +40,23 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
         self.server.requests.append(path)
-        if found := re.fullmatch(r"/api/models/([^/]+/[^/]+)(/tree/.*|/revision/.*)?", path):
-            files = self.server.repositories.get(found[1], {})
-            if (found[2] or "").startswith("/tree"):
-                return self.reply([{"type": "file", "path": f, "size": len(files[f]), "oid": COMMIT} for f in files])
-            return self.reply({"id": found[1], "sha": COMMIT, "siblings": [{"rfilename": file} for file in files]})
-        found = re.fullmatch(r"/([^/]+/[^/]+)/resolve/[^/]+/(.+)", path)
-        content = found and self.server.repositories.get(found[1], {}).get(found[2])
-        if content is None:
-            return self.reply(b"", 404, {"X-Error-Code": "EntryNotFound"})
-        return self.reply(content, headers={"ETag": hashlib.sha1(content).hexdigest()})
+        about = re.fullmatch(r"/api/models/([^/]+/[^/]+)(?:/(tree|revision)/([^/]+).*)?", path)
+        file = re.fullmatch(r"/([^/]+/[^/]+)/resolve/([^/]+)/(.+)", path)
+        name, revision = (about[1], about[3]) if about else (file[1], file[2]) if file else (None, None)
+        if name in self.server.tokens and self.headers["Authorization"] != f"Bearer {self.server.tokens[name]}":
+            return self.reply(b"", 401, {"X-Error-Code": "RepoNotFound"})
+        commit, files = COMMIT, self.server.repositories.get(name, {})
+        if revision in (TAG, TAGGED_COMMIT):
+            if name not in self.server.tagged:
+                return self.reply(b"", 404, {"X-Error-Code": "RevisionNotFound"})
+            commit, files = TAGGED_COMMIT, self.server.tagged[name]
+        if about and about[2] == "tree":
+            return self.reply([{"type": "file", "path": f, "size": len(files[f]), "oid": commit} for f in files])
+        if about:
+            return self.reply({"id": name, "sha": commit, "siblings": [{"rfilename": each} for each in files]})
+        if (content := file and files.get(file[3])) is None:
+            return self.reply(b"", 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": commit})
+        return self.reply(content, headers={"ETag": hashlib.sha1(content).hexdigest(), "X-Repo-Commit": commit})
 
     do_HEAD = do_GET
 
@@ -68,6 +77,17 @@ class Hub(BaseHTTPRequestHandler):
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.repositories, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
+        server.commit = COMMIT
+        server.tagged = {}  # The files of a repository at TAG.
+        server.tokens = {}  # The token that opens a private repository.
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def only_the_stand_in(hub, tiny_checkpoint, monkeypatch):
+    monkeypatch.setattr(constants, "ENDPOINT", hub.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", hub.url + "/{repo_id}/resolve/{revision}/{filename}")
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+    monkeypatch.setenv("HF_TOKEN", "fictional")

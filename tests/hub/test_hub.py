@@ -4,11 +4,12 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
-from huggingface_hub import ModelCard, constants
+from huggingface_hub import ModelCard
 from transformers import pipeline
 
 from mgnet_ctr import EXAMPLE_TRIAL, EnsembleModel, InputError
@@ -17,14 +18,6 @@ from mgnet_ctr.training.run import train
 STATEMENTS = ("More than 1,000 patients were enrolled.", "Smokers could take part.", "Smokers were excluded.")
 ROWS = [{"statement": text, "primary": str(EXAMPLE_TRIAL)} for text in STATEMENTS]
 COME_WITH_TRANSFORMERS = {"huggingface-hub", "numpy", "safetensors", "tokenizers"}
-
-
-@pytest.fixture(autouse=True)
-def only_the_stand_in(hub, tiny_checkpoint, monkeypatch):
-    monkeypatch.setattr(constants, "ENDPOINT", hub.url)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", hub.url + "/{repo_id}/resolve/{revision}/{filename}")
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
-    monkeypatch.setenv("HF_TOKEN", "fictional")
 
 
 def test_a_pushed_model_answers_the_same_without_the_package_and_saves_again(hub, tiny_checkpoint, tmp_path):
@@ -72,6 +65,8 @@ def test_the_requirements_name_every_library_that_the_code_imports(tiny_checkpoi
     needed = {providers[package][0].lower().replace("_", "-") for package in packages}
     named = set(re.findall(r"^[\w-]+", (tiny_checkpoint / "requirements.txt").read_text().lower(), re.MULTILINE))
     assert needed - COME_WITH_TRANSFORMERS == named
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    assert set((tiny_checkpoint / "requirements.txt").read_text().split()) <= set(project["dependencies"])
 
 
 def test_a_cached_model_costs_one_request_and_a_damaged_one_names_the_folder_to_delete(hub, tiny_checkpoint, tmp_path):

@@ -107,7 +107,7 @@ def test_any_folders_assemble_into_one_fitted_ensemble(command_line, fictional_b
     assert all(
         each["label"] and each["evidence"] for each in check([e.query for e in fictional_examples[:4]], rectify="paper")
     )
-    assert "rank-bm25" in (tmp_path / "all" / "requirements.txt").read_text()
+    assert "scikit-learn" in (tmp_path / "all" / "requirements.txt").read_text()
 
 
 def test_init_from_tunes_the_verdict_member_and_keeps_the_rest(
