@@ -1,54 +1,124 @@
 """Audits a document against the record of the trial that it reports."""
 
-import re
 from collections.abc import Callable
+from contextlib import nullcontext
+from importlib.resources import files
+from importlib.util import find_spec
+from itertools import batched
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from mgnet_ctr.statements.summary import context_of, split_summary
+from mgnet_ctr.pipelines.audit.audit_context import contexts
+from mgnet_ctr.pipelines.audit.audit_entries import (
+    block_entry,
+    harm_entry,
+    outcome_entry,
+    passage_entry,
+    sentence_entry,
+)
+from mgnet_ctr.pipelines.audit.harm_audit import audit_harms
+from mgnet_ctr.pipelines.audit.outcome_audit import audit_outcomes
+from mgnet_ctr.statements.documents.document import Document
+from mgnet_ctr.statements.documents.document_files import ENDINGS, read_document, read_text_document
+from mgnet_ctr.statements.documents.passages import Paper, read_paper
+from mgnet_ctr.statements.documents.reported_trial import reported_trial
+from mgnet_ctr.statements.fields import is_blank
+from mgnet_ctr.trials.errors import InputError, reading
 from mgnet_ctr.trials.library import TrialLibrary
-from mgnet_ctr.trials.nct_ids import BARE_ID
+from mgnet_ctr.trials.record_limits import check_limit
+from mgnet_ctr.trials.trial import Trial
+
+FICTIONAL_TRIAL = "NCT99999901"
+NOTHING_TO_CHECK = "The document has no sentences or table rows to check."
+MAX_PASSAGES = 5_000
+SENTENCES_AT_ONCE = 32
+"""Enough to fill the members' batches, and few enough that progress shows."""
+
+Progress = Callable[[int, int], None]
 
 
 def audit_document(
-    check: Any,
-    document: str | Path,
-    trial: object = None,
-    *,
-    progress: Callable[[int, int], None] | None = None,
-    **options: Any,
+    check: Any, document: str | PathLike[str], trial: object = None, *, progress: Progress | None = None, **options: Any
 ) -> dict[str, Any]:
-    """Checks each sentence of a plain text."""
-    text = document.read_text(encoding="utf-8") if isinstance(document, Path) else document
-    record = TrialLibrary(check.options(**options).trials).get(trial or "".join(re.findall(BARE_ID, text)[:1]))
-    statements = split_summary(text)
-    rows = [{"statement": each, "primary": record, "context": context_of(statements)} for each in statements]
-    sentences = []
-    for number, (statement, result) in enumerate(
-        zip(statements, check(rows, **options | {"rectify": "none"}), strict=True)
-    ):
-        place = {
-            "block": number,
-            "start": 0,
-            "end": len(statement),
-            "page": None,
-            "section": "",
-            "paragraph": number + 1,
-            "table": None,
-        }
-        claims = [
-            each | {"place": {"cell": None, "start": each["start"], "end": each["end"]}} for each in result["claims"]
-        ]
-        sentences.append(result | {"statement": statement, "place": place, "claims": claims})
-    if progress:
-        progress(len(rows), len(rows))
-    blocks = [{"kind": "paragraph", "text": each, "page": None, "level": 0, "cells": []} for each in statements]
-    has_results = record.tables.no_results_line is None
+    """Checks a paper's sentences and table rows, its outcomes and its harms. docs/audit.md gives the result's keys.
+
+    Args:
+        check: The ctr-entailment pipeline.
+        document: The text itself, or a file's `Path`.
+        trial: Left out, the trial that the document says it reports.
+        progress: Called with the number of sentences done, and their total.
+        options: The pipeline's own.
+    """
+    if not isinstance(document, str | PathLike):
+        raise InputError(f"A document must be text or a pathlib.Path, not {type(document).__name__}.")
+    library = check.library(check.options(**options))
+    path = None if isinstance(document, str) else Path(document)
+    with reading(path) if path else nullcontext():
+        source = read_document(path) if path else _read_text(str(document))
+        if not any(block.kind != "heading" and block.text for block in source.blocks):
+            raise InputError(NOTHING_TO_CHECK)
+    record = library.get(_own_trial(source, library) if is_blank(trial) else trial)
+    paper = _checkable(source, record)
     return {
-        "trial": {"id": record.id, "title": record.title, "date": record.updated, "has_results": has_results},
-        "document": {"name": getattr(document, "name", None), "title": "", "is_abstract": False, "blocks": blocks},
-        "sentences": sentences,
-        "skipped": [],
-        "outcomes": [],
-        "harms": [],
+        "trial": {
+            "id": record.id,
+            "title": record.title,
+            "date": record.updated,
+            "has_results": record.tables.no_results_line is None,
+        },
+        "document": {
+            "name": path.name if path else None,
+            "title": paper.title,
+            "is_abstract": paper.is_abstract,
+            "blocks": [block_entry(each.block) for each in paper.blocks],
+        },
+        "sentences": _checked_sentences(check, paper, record, progress, options),
+        "skipped": [
+            passage_entry(paper, each) | {"reason": each.unchecked} for each in paper.passages if each.unchecked
+        ],
+        "outcomes": [outcome_entry(paper, record, each) for each in audit_outcomes(paper, record)],
+        "harms": [harm_entry(paper, record, each) for each in audit_harms(paper, record)],
     }
+
+
+def _read_text(text: str) -> Document:
+    if "\n" not in text and text.strip().lower().endswith(ENDINGS):
+        raise InputError(
+            f"{text[-200:]!r} looks like a file's name, but a string is read as text. Give Path({text[-200:]!r})."
+        )
+    return read_text_document(text)
+
+
+def _own_trial(document: Document, library: TrialLibrary) -> object:
+    """The fictional paper's trial is in no registry, so it comes with the package."""
+    name = reported_trial(document)
+    if name == FICTIONAL_TRIAL and library.folder is None and find_spec("mgnet_ctr"):
+        return files("mgnet_ctr") / "examples" / "fictional_trial.json"
+    return name
+
+
+def _checkable(document: Document, trial: Trial) -> Paper:
+    paper = read_paper(document, trial.id)
+    if not paper.passages:
+        raise InputError(NOTHING_TO_CHECK)
+    check_limit(len(paper.passages), MAX_PASSAGES, "The document", "sentences and table rows")
+    return paper
+
+
+def _checked_sentences(
+    check: Any, paper: Paper, trial: Trial, progress: Progress | None, options: dict[str, Any]
+) -> list[dict[str, Any]]:
+    waiting = list(contexts(paper))
+    sentences: list[dict[str, Any]] = []
+    if progress:
+        progress(0, len(waiting))
+    for batch in batched(waiting, SENTENCES_AT_ONCE, strict=False):
+        rows = [{"statement": passage.statement, "primary": trial, "context": context} for passage, context in batch]
+        results = check(rows, **options | {"rectify": "none"})
+        sentences += [
+            sentence_entry(paper, passage, result) for (passage, _), result in zip(batch, results, strict=True)
+        ]
+        if progress:
+            progress(len(sentences), len(waiting))
+    return sentences

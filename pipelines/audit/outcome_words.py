@@ -1,0 +1,103 @@
+"""Reduces an outcome's title, or a paper's words for it, to what is measured and when."""
+
+import re
+from collections.abc import Iterable
+
+from mgnet_ctr.statements.claims.context import abbreviations
+from mgnet_ctr.statements.claims.figure_parts import read_figures
+from mgnet_ctr.statements.claims.typography import plain, plain_signs, without_references
+from mgnet_ctr.statements.claims.units import TIME_UNITS, conversion_factor
+from mgnet_ctr.trials.search.wording import concepts
+
+SAME_TIME = 0.15
+"""The share by which two times may differ: 26 weeks is 6 months."""
+
+# These say how an outcome is counted or analysed, and not what it is.
+_FRAME = concepts(
+    """number participants percentage percent count rate incidence occurrence occurred experiencing experienced first
+    time times change changes difference baseline end endpoint endpoints point outcome outcomes measure measures
+    measurement measured assessed assessment evaluated determined defined based using according composite combined
+    consisting including included following mean median total score scores value values level levels concentration
+    absolute relative hour hours day days week weeks month months year years visit study randomization randomized
+    treatment period after before during up over through until between within per each any all least one two three
+    more than either both due event events episodes effect efficacy analysis primary secondary key versus vs compared arm
+    adjudicated confirmed subset final follow improvement achieving achieved reaching serum plasma adverse safety
+    tolerability not no other respect terms"""
+)
+_SAME_WORDS = (
+    (re.compile(r"\bnon[- ](?=[a-z])"), "non"),
+    (re.compile(r"\b(?:all|any)[- ]causes?\b"), "allcause"),
+    (re.compile(r"\b(?:hospital )?(?:re-?)?admissions?\b|\brehospitali[sz]ations?\b"), "hospitalization"),
+    (re.compile(r"\bcauses?\b"), ""),
+    (re.compile(r"\bsix\b"), "6"),
+    (re.compile(r"\bmins?\b"), "minute"),
+    (re.compile(r"(?<!serious )\badverse (?:events?|effects?)\b|\b(?:te)?aes?\b|\bside[- ]effects?\b"), "harms"),
+    (re.compile(r"\bserious adverse events?\b|\bsaes?\b"), "serious harms"),
+    (re.compile(r"\btreatment[- ]emergent\b"), ""),
+)
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_WHEN = re.compile(r"\b(?:at|after|to|through|over|within|by|during|until|and|of) (?:the |a |an )?(?:first )?$")
+
+
+class OutcomeWords:
+    """Knows the abbreviations of a paper and of a record, so that either may use the other's."""
+
+    def __init__(self, texts: Iterable[str], arms: Iterable[str] = ()) -> None:
+        self._long_forms = abbreviations(map(plain_signs, texts))
+        self._ignored = _FRAME | concepts(" ".join(arms))
+
+    def spelled_out(self, text: str) -> str:
+        """Without the brackets that define an abbreviation, and with each other use of it replaced."""
+        text = _BRACKETED.sub(
+            lambda found: "" if self._long_form(found[1]) != found[1] else found[0], plain_signs(text)
+        )
+        return re.sub(r"[\w-]+", lambda found: self._spelled(found[0]), text)
+
+    def _spelled(self, word: str) -> str:
+        long = self._long_form(word)
+        return long if long != word else "-".join(map(self._long_form, word.split("-")))
+
+    def _long_form(self, word: str) -> str:
+        return self._long_forms.get(word.removesuffix("s"), word)
+
+    def keys(self, text: str) -> frozenset[str]:
+        """The concepts in `text` that say what is measured."""
+        text = plain(self.spelled_out(text))
+        for pattern, word in _SAME_WORDS:
+            text = pattern.sub(word, text)
+        return frozenset(key for key in concepts(text) - self._ignored if not key[0].isdigit())
+
+    def names(self, title: str) -> list[frozenset[str]]:
+        """The ways to name an outcome: by its title without asides, and by the instrument that the title gives."""
+        title = self.spelled_out(title)
+        bare = _BRACKETED.sub("", _BRACKETED.sub("", title))
+        bare = re.sub(r"(?i)^[^:]{0,25}\b(?:study|part|phase|period|cohort|stage)\b[^:]{0,12}:", "", bare)
+        measure, *instrument = re.split(
+            r"(?i) (?:as )?(?:measured|assessed|determined|defined|evaluated|based) \w+ | using | - ", bare, maxsplit=1
+        )
+        pieces = [bare, measure, *instrument]
+        if components := re.search(
+            r"(?i)(?:consisting of|composite of|defined as)(.+)|[(\[]([^()\[\]]+,[^()\[\]]+ or [^()\[\]]+)", title
+        ):
+            pieces.append(components[1] or components[2])
+        names = [self.keys(piece) for piece in pieces]
+        return list(dict.fromkeys(name for name in names if len(name) > 1 or (name and name == names[0]))) or [
+            self.keys(title)
+        ]
+
+
+def days_in(text: str, only_time_points: bool = False) -> list[float]:
+    """The times in a text, in days. A time point is "at 12 weeks" or "week 12", and not the "24-hour" of a measure."""
+    text = without_references(plain(text))
+    return [
+        figure.value * (conversion_factor(figure.unit, "day") or 1)
+        for figure in read_figures(text)
+        if figure.unit in TIME_UNITS and figure.value > 0
+        if not only_time_points
+        or text[figure.start].isalpha()
+        or (_WHEN.search(text[: figure.start][-30:]) and "-" not in text[figure.start : figure.end])
+    ]
+
+
+def share_a_time(first: Iterable[float], second: list[float]) -> bool:
+    return any(abs(one - other) <= SAME_TIME * max(one, other) for one in first for other in second)
