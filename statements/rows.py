@@ -11,7 +11,7 @@ from typing import Any
 
 from mgnet_ctr.statements.fields import canonical_fields, field_name, is_blank, read_query, squeezed
 from mgnet_ctr.statements.query import Query
-from mgnet_ctr.statements.sheets import Record, read_delimited, read_workbook
+from mgnet_ctr.statements.sheets import MAX_CELLS, Record, read_delimited, read_workbook
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.json_parsing import parse_json
 from mgnet_ctr.trials.library import BENCHMARK_FOLDER, TrialLibrary
@@ -71,9 +71,12 @@ def trial_folder(path: str | Path, given: str | Path | None = None) -> Path | No
 def read_rows(path: str | Path) -> Iterator[Row]:
     path = Path(path)
     number = 0
+    columns: set[str] = set()
     try:
         for number, record in enumerate(_read_records(path), 1):
             check_limit(number, MAX_ROWS, str(path), "rows")
+            columns.update(record.columns)  # A table of results has every column in every row.
+            check_limit(number * len(columns), MAX_CELLS, str(path), "cells")
             yield _row(record, number, path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None

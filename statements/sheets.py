@@ -20,6 +20,8 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_SHEET_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 """Both as in Excel."""
+MAX_CELLS = 50_000_000
+"""Rows times columns. A small file with a wide header and short rows would otherwise fill the memory."""
 SEPARATORS = (",", "\t", ";", "|")
 
 
@@ -34,14 +36,17 @@ class Record(NamedTuple):
 
 def read_delimited(path: Path, text: str) -> Iterator[Record]:
     """The separator is the one under which a header appears, so a misleading file name does no harm."""
+    check_limit(max(map(text.count, SEPARATORS)), MAX_CELLS, str(path), "cells")
     file = io.StringIO(text, newline="")
     for separator in SEPARATORS:
         file.seek(0)
         with suppress(csv.Error):
-            if any(map(_is_header, islice(csv.reader(file, delimiter=separator), MAX_ROWS_ABOVE_HEADER + 1))):
+            top = islice(csv.reader(file, delimiter=separator), MAX_ROWS_ABOVE_HEADER + 1)
+            if header := next(filter(_is_header, top), None):
                 break
     else:
         raise _no_header(path)
+    check_limit(len(header) * max(map(text.count, "\r\n")), MAX_CELLS, str(path), "cells")
 
     def numbered_rows() -> Iterator[tuple[int, Sequence[Any]]]:
         file.seek(0)
@@ -89,7 +94,12 @@ def read_workbook(path: Path) -> Iterator[Record]:
 
 
 def _is_header(cells: Sequence[Any]) -> bool:
-    return {"statement", "primary"} <= set(map(field_name, cells))
+    return {"statement", "primary"} <= set(map(field_name, filter(None, cells[:MAX_COLUMNS])))
+
+
+def _is_empty(cells: Sequence[Any]) -> bool:
+    """Counting comes first for speed: one formatted cell far to the right gives a row thousands of empty ones."""
+    return cells.count(None) == len(cells) or cells.count("") == len(cells) or all(map(is_blank, cells))
 
 
 def _no_header(path: Path) -> InputError:
@@ -107,16 +117,16 @@ def _records(rows: Iterable[tuple[int, Sequence[Any]]], unit: str, separator: st
     unnamed = {name for name, title in zip(names, header, strict=True) if is_blank(title)}
     for number, cells in rows:
         check_limit(number, MAX_SHEET_ROWS, "The table", "rows")  # A workbook can claim billions of empty ones.
-        if all(map(is_blank, cells)) or _is_header(cells):  # Files that were joined repeat their header.
+        check_limit(len(cells), MAX_COLUMNS, f"The table's {unit} {number}", "columns")
+        if _is_empty(cells) or _is_header(cells):  # Files that were joined repeat their header.
             continue
         columns = {
             name: cell
             for name, cell in zip_longest(names, cells[: len(names)])
             if not (name in unnamed and is_blank(cell))
         }
-        beyond = {
-            f"column {n}": cell for n, cell in enumerate(cells[len(names) :], len(names) + 1) if not is_blank(cell)
-        }
+        rest = () if _is_empty(cells[len(names) :]) else cells[len(names) :]
+        beyond = {f"column {n}": cell for n, cell in enumerate(rest, len(names) + 1) if not is_blank(cell)}
         problem = None
         if beyond and separator:
             problem = f"The row has more cells than the header. Put quotation marks around text that has {separator!r}."
