@@ -19,7 +19,7 @@ WORDS_OF_A_SENTENCE, WORDS_WITHOUT_A_FULL_STOP = 3, 6
 _LIKE_A_PATH = re.compile(r"""^["']?(?:[/\\]|~/|\.\.?[/\\]|[a-z]:[/\\]|https?://)|\w\.[a-z]{2,5}["']?$""", re.I)
 
 # Rectification and the search index know a trial by its identity, so one text must give one object.
-_MEMORY = TrialMemory(kept_bytes=10_000_000)
+_MEMORY = TrialMemory()
 
 
 def is_trial_text(typed: str) -> bool:

@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,7 +20,10 @@ TIMEOUT_SECONDS = 60
 FAILURES_OF_AN_OUTAGE, PAUSE_SECONDS = 3, 60
 """After this many failures in a row, nothing is sent for this long, so that a job does not wait on every claim."""
 MAX_REPLY_BYTES = 1_000_000
-SENT_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent"}
+MAX_REPLY_TOKENS = 200
+"""An answer takes about 60. Without a limit, a model that rambles holds its server for minutes."""
+SENT_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent", "x-stainless-raw-response"}
+"""The client reads the last of these back, to know that it should stream the reply."""
 STATUS_ADVICE = {
     **dict.fromkeys((401, 403), f"; check the key in {KEY_VARIABLE}"),
     404: "; check its address and the model's name",
@@ -34,6 +38,13 @@ class _Message(BaseModel):
 
 class _Choice(BaseModel):
     message: _Message
+    finish_reason: str | None = None
+
+    @property
+    def text(self) -> str:
+        """What follows the model's reasoning, which some servers leave in the message."""
+        after = (self.message.content or "").rpartition("</think>")[2].strip()
+        return "" if after.startswith("<think>") else after
 
 
 class _Completion(BaseModel):
@@ -100,13 +111,14 @@ class ReaderClient:
         form = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
         try:
             if self._takes_settings:
-                try:
-                    return self._send(messages=messages, temperature=0, response_format=form)
-                except self._openai.BadRequestError, self._openai.UnprocessableEntityError:
-                    pass  # Reasoning models refuse a temperature, and some servers a schema.
-            reply = self._send(messages=messages)
+                # Some servers refuse a schema. Reasoning models refuse the other settings, or run out of tokens.
+                with suppress(self._openai.BadRequestError, self._openai.UnprocessableEntityError):
+                    reply = self._send(messages, temperature=0, max_tokens=MAX_REPLY_TOKENS, response_format=form)
+                    if reply.text or reply.finish_reason != "length":
+                        return reply.text
+            reply = self._send(messages)
             self._takes_settings = False
-            return reply
+            return reply.text
         except self._openai.APIStatusError as error:
             raise _NoReply(f"answered {error.status_code}{STATUS_ADVICE.get(error.status_code, '')}") from None
         except self._openai.APITimeoutError, self._httpx.TimeoutException, TimeoutError:
@@ -116,9 +128,9 @@ class ReaderClient:
         except ValidationError:
             raise _NoReply("did not answer as an OpenAI-compatible server does") from None
 
-    def _send(self, **fields: Any) -> str:
-        body = b""
-        with self._client.chat.completions.with_streaming_response.create(model=self.model, **fields) as response:
+    def _send(self, messages: list[dict[str, str]], **settings: Any) -> _Choice:
+        body, completions = bytearray(), self._client.chat.completions.with_streaming_response
+        with completions.create(model=self.model, messages=messages, **settings) as response:
             # The client's timeout is for each read, so a reply that trickles would never reach it.
             deadline = time.monotonic() + self._timeout
             for part in response.iter_bytes():
@@ -127,7 +139,7 @@ class ReaderClient:
                     raise TimeoutError
                 if len(body) > MAX_REPLY_BYTES:
                     raise _NoReply(f"sent more than {MAX_REPLY_BYTES:,} bytes in one reply")
-        return _Completion.model_validate_json(body).choices[0].message.content or ""
+        return _Completion.model_validate_json(body).choices[0]
 
     def _set_headers(self, request: Any) -> None:
         """Drops what the client took from OPENAI_* variables, which is meant for another server, and adds our key."""

@@ -51,8 +51,7 @@ def verified_answer(question: Question, text: str) -> Answer:
 
 
 def _parsed(text: str) -> Reply:
-    """Models put their reasoning, a code fence or a greeting around the JSON."""
-    text = text.rpartition("</think>")[2]
+    """Models put a code fence or a greeting around the JSON."""
     try:
         return Reply.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError:
