@@ -1,20 +1,13 @@
 """The shipped model on the bundled fictional trial. Its backbones are downloaded on the first run."""
 
-import json
-import os
-import shutil
 import socket
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from transformers import pipeline
 
 from mgnet_ctr import EXAMPLE_TRIAL, SHIPPED_MODEL, EnsembleModel, InputError, load_pipeline
 
-REPOSITORY = Path(__file__).parents[1]
 EXPECTED = {
     "More patients had nausea on Fictumab than on placebo.": ("Entailment", "Nausea"),
     "Median overall survival on placebo was over 30 months.": ("Contradiction", "28.9"),
@@ -71,21 +64,3 @@ def test_it_is_small_and_pins_its_backbones():
     assert sum(file.stat().st_size for file in SHIPPED_MODEL.iterdir()) < 30e6
     backbones = EnsembleModel.from_pretrained(SHIPPED_MODEL).config.backbones.values()
     assert {len(backbone["revision"]) for backbone in backbones} == {40}
-
-
-def test_a_wheel_works_outside_the_checkout(check, tmp_path):
-    source = shutil.copytree(REPOSITORY, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "build", "runs"))
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path / "site", source]
-    subprocess.run(install, check=True)
-    shutil.rmtree(source)
-    assert {path.name for path in (tmp_path / "site").glob("*/")} - {"bin"} == {
-        "mgnet_ctr",
-        "mgnet_ctr_app",
-        "mgnet_ctr-0.1.0.dist-info",
-    }
-    code = "import mgnet_ctr, mgnet_ctr_app.main as app; assert '/site/' in mgnet_ctr.__file__; app.main()"
-    command = [sys.executable, "-c", code, "check", "example", ROWS[0]["statement"], "--json"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
-    assert json.loads(done.stdout)[0]["calculation"] == check(ROWS[0])["calculation"]

@@ -19,7 +19,7 @@ KEPT_FAILURES = 10_000
 class TrialMemory:
     """Holds the most recently used trials, and finds older ones for as long as a caller holds them."""
 
-    def __init__(self, kept_bytes: int = 0) -> None:
+    def __init__(self) -> None:
         self._recent: LRUCache[Hashable, Trial] = LRUCache(KEPT_LINES, getsizeof=cache_cost)
         self._alive: WeakValueDictionary[Hashable, Trial] = WeakValueDictionary()
         self._loaded_at: WeakKeyDictionary[Trial, float] = WeakKeyDictionary()
