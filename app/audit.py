@@ -2,6 +2,8 @@
 
 import argparse
 import json
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 from tqdm import tqdm
 
@@ -15,26 +17,20 @@ from mgnet_ctr_app.outputs import replacing
 from mgnet_ctr_app.printable import say
 from mgnet_ctr_app.sources import EXAMPLE_PAPER, CommandLibrary
 
-QUIET_SECONDS = 2
-"""An audit that is quicker than this shows no progress bar."""
-
 
 def run(arguments: argparse.Namespace) -> int:
-    paper = EXAMPLE_PAPER if arguments.file == EXAMPLE else arguments.file
+    paper, trial = arguments.file, arguments.trial
+    if paper == EXAMPLE:
+        paper, trial = EXAMPLE_PAPER, trial or EXAMPLE
     library = CommandLibrary(arguments.trials, arguments.refresh)
-    trial = library.get(arguments.trial) if arguments.trial else None
+    trial = library.get(trial) if trial else None
     check = pipeline_for(arguments, library)
 
-    with tqdm(desc="Checking", unit=" sentences", delay=QUIET_SECONDS, mininterval=1, leave=False) as bar:
-
-        def show_progress(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        try:
+    try:
+        with _progress_bar() as show_progress:
             audit = check.audit(paper, trial, progress=show_progress)
-        except UnclearTrialError as error:
-            raise InputError(f"{error} Name it with --trial.") from None
+    except UnclearTrialError as error:
+        raise InputError(f"{error} Use --trial.") from None
 
     if arguments.html:  # Written first, in case printing fails on a closed pipe.
         with replacing(arguments.html) as draft:
@@ -45,3 +41,18 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print_audit(audit, has_report=bool(arguments.html))
     return 0
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Yields an audit's `progress` function. The bar starts at its first call, once the paper has been read."""
+    with ExitStack() as stack:
+        bar = None
+
+        def show_progress(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None:
+                bar = stack.enter_context(tqdm(total=total, desc="Checking", unit=" sentences"))
+            bar.update(done - bar.n)
+
+        yield show_progress

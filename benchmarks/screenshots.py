@@ -1,4 +1,4 @@
-"""Takes the pictures of the report and the web page, on the fictional trial. Needs chromium on PATH."""
+"""Takes the pictures of the web page and the audit's report, on the fictional paper. Needs chromium on PATH."""
 
 import argparse
 import io
@@ -8,14 +8,8 @@ import sys
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 
-STATEMENTS = (
-    "More patients had nausea on Fictumab than on placebo.",
-    "Median progression-free survival was over 12 months in the placebo arm.",
-    "Pregnant women could take part.",
-    "Fictumab improved the quality of sleep.",
-)
 WIDTH = 960
 PATIENCE_MILLISECONDS = 300_000
 
@@ -47,23 +41,22 @@ def take_pictures(chromium: str, url: str, folder: Path) -> None:
         page = browser.new_page(viewport={"width": WIDTH, "height": 600}, device_scale_factor=1.5)
         page.set_default_timeout(PATIENCE_MILLISECONDS)
         page.goto(url)
-        page.get_by_label("Trial", exact=True).fill("example")
-        page.get_by_label("Statements").fill("\n".join(STATEMENTS))
-        page.get_by_role("button", name="Check").click()
-        first_verdict = page.locator("#results article").first
-        first_verdict.wait_for()
-        save(page, folder / "page.png", first_verdict.evaluate("node => node.getBoundingClientRect().bottom + scrollY"))
+        page.get_by_role("button", name="Paste a fictional paper").click()
+        expect(page.get_by_label("Or paste its text")).not_to_be_empty()
+        page.get_by_role("button", name="Audit", exact=True).click()
+        save(page, folder / "page.png", page.locator(".conflict").first)
 
         with page.expect_download() as download:
-            page.get_by_text("Download HTML").click()
+            page.get_by_role("button", name="Download HTML").click()
         report = Path(download.value.path()).read_text(encoding="utf-8")
         page.goto("about:blank")
         page.set_content(report)
-        save(page, folder / "report.png", page.evaluate("document.body.offsetHeight"))
+        save(page, folder / "report.png", page.locator("#harms .card"))
 
 
-def save(page: Page, path: Path, height: float) -> None:
-    """In 256 colours, which makes the file several times smaller."""
+def save(page: Page, path: Path, last: Locator) -> None:
+    """Saves the page down to `last`, in 256 colours, which makes the file several times smaller."""
+    height = last.evaluate("node => node.getBoundingClientRect().bottom + scrollY")
     picture = page.screenshot(
         full_page=True, animations="disabled", clip={"x": 0, "y": 0, "width": WIDTH, "height": height + 10}
     )

@@ -10,6 +10,8 @@ from mgnet_ctr_app.display.marking import pieces, wrong_notes
 Audit = dict[str, Any]
 """The result of `check.audit`."""
 
+MOST_LISTED = 3
+"""More arms or omitted secondary outcomes than this are summed up, so that the summary stays short."""
 SKIPPED = "Skipped"
 COUNT_WORDS = {
     CONTRADICTION: "contradicted",
@@ -28,7 +30,7 @@ SKIP_REASONS = {
 OUTCOME_FINDINGS = {
     "demoted": "Demoted",
     "promoted": "Promoted",
-    "omitted": "Not reported",
+    "omitted": "Not found",
     "time frame": "Time frame changed",
     "unregistered": "Not registered",
 }
@@ -46,7 +48,8 @@ def summarize(audit: Audit) -> dict[str, Any]:
         "trial": audit["trial"],
         "conflicts": sorted(conflicts, key=lambda each: (each["needs_review"], not each["has_wrong_figure"])),
         "outcomes": outcomes,
-        "outcome_findings": sorted((each for each in outcomes if each["finding"]), key=lambda o: not o["is_primary"]),
+        "outcome_findings": _outcome_findings(outcomes),
+        "queried_outcomes": [outcome for outcome in outcomes if outcome["finding"]],
         "outcome_tally": _outcome_tally(outcomes, audit["document"]["is_abstract"]),
         "harms": sorted(harms, key=lambda harm: not harm["finding"]),
         "harm_findings": [harm for harm in harms if harm["finding"]],
@@ -87,6 +90,22 @@ def _outcome(outcome: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _outcome_findings(outcomes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Puts primary outcomes first. Many omitted secondary ones share the last entry."""
+    findings = sorted((each for each in outcomes if each["finding"]), key=lambda each: not each["is_primary"])
+    minor = [each for each in findings if each["finding"] == "omitted" and not each["is_primary"]]
+    if len(minor) <= MOST_LISTED:
+        return findings
+    titles = "; ".join(each["title"] for each in minor[:MOST_LISTED])
+    together = {
+        "title": f"{len(minor)} outcomes that are not primary",
+        "note": f"{titles}; and {len(minor) - MOST_LISTED} more.",
+        "sentences": [],
+        "evidence": [],
+    }
+    return [*(each for each in findings if each not in minor), minor[0] | together]
+
+
 def _outcome_tally(outcomes: list[dict[str, Any]], is_abstract: bool) -> str:
     """For example "Of 4 registered: 3 reported, 1 not found."."""
     counts = Counter(outcome["status"] for outcome in outcomes if outcome["type"] != "unregistered")
@@ -98,6 +117,9 @@ def _outcome_tally(outcomes: list[dict[str, Any]], is_abstract: bool) -> str:
 
 
 def _arm_counts(arms: list[dict[str, Any]]) -> str:
+    shares = [arm["affected"] / arm["at_risk"] for arm in arms if arm["affected"] is not None and arm["at_risk"]]
+    if len(shares) > MOST_LISTED:
+        return f"{min(shares):.1%} to {max(shares):.1%} across {len(shares)} arms"
     counts = [
         f"{arm['arm']} {arm['affected']}" + (f"/{arm['at_risk']}" if arm["at_risk"] else "")
         for arm in arms

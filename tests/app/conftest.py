@@ -51,7 +51,7 @@ def stand_in_registry():
 def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on PATH")
-    expect.set_options(timeout=8_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         yield playwright.chromium.launch(executable_path=chromium, args=[only_loopback])

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from mgnet_ctr_app import audit as audit_command
 from mgnet_ctr_app.sources import EXAMPLE_PAPER
 
 HAZARD_RATIO = '✗ "0.52": the record says Progression-free Survival (PFS): Hazard Ratio (HR) 0.62'
@@ -21,7 +20,6 @@ def audit(run, tiny_checkpoint):
 def test_a_papers_record_comes_from_the_registry(audit, stand_in_registry, monkeypatch, tmp_path):
     monkeypatch.setenv("MGNET_CTR_REGISTRY_URL", stand_in_registry.url)
     monkeypatch.setenv("MGNET_CTR_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(audit_command, "QUIET_SECONDS", 0)
     Path("paper.md").write_text(EXAMPLE_PAPER.read_text().replace("NCT99999901", "NCT99999907"))
     done = audit("paper.md")
     assert (done.status, stand_in_registry.requests) == (0, ["/studies/NCT99999907"])  # Not the cited trial.
@@ -30,7 +28,7 @@ def test_a_papers_record_comes_from_the_registry(audit, stand_in_registry, monke
     assert re.search(rf"Results > Efficacy, paragraph \d.*\n   Median PFS .*\n   {re.escape(HAZARD_RATIO)}", conflicts)
     assert "✗ Demoted: Progression-free Survival" in outcomes and "✗ Promoted: " in outcomes
     assert "✓ Mentioned: Deaths (Fictumab 112/200, Placebo 121/200)" in harms
-    assert "confirmed" in tally and "Checking" in done.err and "Checking" not in done.out
+    assert "confirmed" in tally and "Checking: 100%" in done.err and "Checking" not in done.out
 
     Path("paper.md").write_text("Of 200 patients on placebo, 30 had nausea. Trial registration: NCT99999907.")
     assert json.loads(audit("paper.md", "--json", "--refresh").out)["trial"]["id"] == "NCT99999907"
@@ -66,6 +64,6 @@ def test_a_paper_that_names_no_trial_is_told_the_option(audit):
     Path("paper.txt").write_text("34 of 200 patients in the placebo arm had nausea.\x1b[2J")
     done = audit("paper.txt", "--html", "report.html")
     assert (done.status, done.out, Path("report.html").exists()) == (2, "", False)
-    assert done.err.endswith("Name it with --trial.\n")
+    assert done.err.endswith("Use --trial.\n")
     out = audit("paper.txt", "--trial", "example").out
     assert '✗ "34": the record says Nausea, Placebo: 30/200' in out and "\x1b" not in out
