@@ -11,7 +11,8 @@ def require(module_name: str, extra: str) -> ModuleType:
     try:
         return import_module(module_name)
     except ModuleNotFoundError as error:
-        raise InputError(
-            f"This needs the library {error.name}, which comes with the extra '{extra}'. "
-            f'In your clone of mgnet-ctr, run: pip install ".[{extra}]"'
-        ) from error
+        if __name__.startswith("mgnet_ctr."):
+            advice = f'It comes with the extra {extra!r}. In your clone of mgnet-ctr, run: pip install ".[{extra}]"'
+        else:  # A checkpoint's copy of this code runs without the package, and so has no extras.
+            advice = f"Run: pip install {error.name}"
+        raise InputError(f"This needs the library {error.name}. {advice}") from error

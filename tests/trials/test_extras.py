@@ -1,7 +1,9 @@
 import json
+import runpy
 
 import pytest
 
+from mgnet_ctr.trials import extras
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.extras import require
 
@@ -15,3 +17,9 @@ def test_the_error_names_the_library_that_is_missing_and_the_line_to_run(tmp_pat
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(InputError, match=r'absent_library.*pip install "\.\[web\]"'):
         require("uses_a_library", "web")
+
+
+def test_a_checkpoints_copy_names_the_library_since_it_has_no_extras():
+    copy = runpy.run_path(extras.__file__, run_name="transformers_modules.extras")
+    with pytest.raises(InputError, match=r"pip install absent_library$"):
+        copy["require"]("absent_library", "documents")
