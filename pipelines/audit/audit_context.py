@@ -12,7 +12,7 @@ _GROUP_SIZES = re.compile(r"(?i)(?:random|assigned|allocated).*\d|\d.*(?:random|
 
 
 def contexts(paper: Paper) -> Iterator[tuple[Passage, str]]:
-    """Each passage to check, with the abbreviations that it uses, the paper's key definitions and the text before it."""
+    """Each passage to check, with the abbreviations that it uses, key definitions and the text before it."""
     defined = abbreviations(each.block.text for each in paper.blocks)
     shared = _definitions(paper)
     header = ""

@@ -21,11 +21,13 @@ from mgnet_ctr.pipelines.audit.harm_audit import audit_harms
 from mgnet_ctr.pipelines.audit.outcome_audit import audit_outcomes
 from mgnet_ctr.statements.documents.document import Document
 from mgnet_ctr.statements.documents.document_files import ENDINGS, read_document, read_text_document
+from mgnet_ctr.statements.documents.paper_trial import read_paper_trial
 from mgnet_ctr.statements.documents.passages import Paper, read_paper
 from mgnet_ctr.statements.documents.reported_trial import reported_trial
 from mgnet_ctr.statements.fields import is_blank
 from mgnet_ctr.trials.errors import InputError, reading
 from mgnet_ctr.trials.library import TrialLibrary
+from mgnet_ctr.trials.readers.trial_files import PAPER_READERS
 from mgnet_ctr.trials.record_limits import check_limit
 from mgnet_ctr.trials.trial import Trial
 
@@ -36,6 +38,8 @@ SENTENCES_AT_ONCE = 32
 """Enough to fill the members' batches, and few enough that progress shows."""
 
 Progress = Callable[[int, int], None]
+
+PAPER_READERS.append(read_paper_trial)
 
 
 def audit_document(

@@ -20,7 +20,8 @@ CLEAR_DIFFERENCE = 1.96
 
 _DEATH = re.compile(r"(?i)\b(?:deaths?|died|mortality|(?<!non-)fatal(?:it(?:y|ies))?|overall survival|survived)\b")
 _SERIOUS = re.compile(
-    r"(?i)(?<!non-)\bserious\b(?: [\w/-]+){0,4} (?:events?|effects?|reactions?|(?:TE)?AEs?)\b|\b(?:TE)?SAEs?\b|events? (?:\w+ ){1,3}serious"
+    r"(?i)(?<!non-)\bserious\b(?: [\w/-]+){0,4} (?:events?|effects?|reactions?|(?:TE)?AEs?)\b"
+    r"|\b(?:TE)?SAEs?\b|events? (?:\w+ ){1,3}serious"
 )
 _QUALIFIERS = concepts("nos blood acute disorder increased decreased count")
 

@@ -105,7 +105,7 @@ def _clauses(passage: Passage, words: OutcomeWords) -> Iterator[_Clause]:
         is_defining = any(each.is_definition for each in declarations(text))
         has_statistic = any(each.part in (Part.P_VALUE, Part.ESTIMATE, Part.LOWER) for each in figures)
         is_result = passage.part not in _PLANS and bool(
-            has_statistic or not is_defining and (figures or _OF_A_RESULT.search(lowered))
+            has_statistic or (not is_defining and (figures or _OF_A_RESULT.search(lowered)))
         )
         is_of_entry = _OF_RECRUITING.search(lowered) or (
             _AT_BASELINE.search(lowered) and not _OF_CHANGE.search(lowered)
@@ -124,33 +124,32 @@ def _spoken_of(
     keys = clause.keys
     if "death" in keys and not keys & {"cardiovascular", "cardiac", "renal", "relat"}:
         keys |= {"allcaus"}
+    # Words that merely list a composite's components speak of each of them, and not of the composite.
+    is_joined = bool(_JOINS_COMPONENTS.search(clause.text)) or "major" in keys
     by_words = {
         each: max(registered.coverage(name, keys) for name in [*each.names, *aliases[each]])
-        * (
-            1
-            if not each.is_composite
-            or _JOINS_COMPONENTS.search(registered.words.spelled_out(clause.text))
-            or _is_abbreviated(clause)
-            else HINTED
-        )
+        * (1 if is_joined or not each.is_composite else HINTED)
         for each in registered.all
-        if not keys.isdisjoint(each.all_keys)
     }
     named = [each for each, share in by_words.items() if share >= NAMED]
     for each in registered.all:
         share, shared = by_words.get(each, 0), len(clause.values & each.values)
-        if clause.is_result and shared >= (1 if share >= NAMED else 2 if share >= 0.3 else 3):
+        needed = 1 if share >= NAMED else 2 if share >= 0.3 else 3 if clause.passage.caption is None else 4
+        if clause.is_result and shared >= needed:
             yield each, 1 + shared + share
-        elif share >= least and not any(_is_meant_instead(other, each, clause, by_words) for other in named):
+        elif share >= (HINTED if _deserves_doubt(each, clause, named) else least) and not any(
+            _is_meant_instead(other, each, clause, by_words) for other in named
+        ):
             yield each, share
 
 
-def _is_abbreviated(clause: _Clause) -> bool:
-    return "major" in clause.keys
+def _deserves_doubt(each: Registered, clause: _Clause, named: list[Registered]) -> bool:
+    """A result that is no other outcome's, with most of the primary outcome's words, is probably that outcome."""
+    return each.rank == "primary" and not each.is_composite and clause.is_result and not named
 
 
 def _is_meant_instead(other: Registered, each: Registered, clause: _Clause, shares: dict[Registered, float]) -> bool:
-    """A composite hides its components and its near twins, and an outcome at the clause's time hides its other times."""
+    """A composite hides its components and near twins. An outcome at the clause's time hides its other times."""
     if other.is_composite and other.names[0] != each.names[0] and other.names[0] & each.names[0]:
         return shares[other] > shares[each] or (shares[other] == shares[each] and each.names[0] < other.names[0])
     is_twin = other.names[0] == each.names[0]

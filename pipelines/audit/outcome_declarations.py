@@ -12,12 +12,15 @@ _RANKS: dict[str, Rank] = {"primary": "primary", "main": "primary", "secondary":
 _MENTION = re.compile(
     r"\b(?:co-?|dual )?(?P<rank>primary|main|secondary|exploratory|tertiary)"
     r"(?P<kind>(?:,? (?!of |the |was |were |in |for )[a-z-]+){0,3}?)"
-    r" (?:(?:outcome|end[ -]?point)(?: (?:measure|variable|event))?|(?<=efficacy )(?:measure|variable|parameter))(?P<plural>s?)\b"
+    r" (?:(?:outcome|end[ -]?point)(?: (?:measure|variable|event))?"
+    r"|(?<=efficacy )(?:measure|variable|parameter))(?P<plural>s?)\b"
     r"|(?<=[(;] )(?P<bare>primary|secondary)(?=\))|(?<=\()(?P<alone>primary|secondary)(?=\))"
 )
 _A_PART_OF = re.compile(r"(?:components?|elements?|analys[ie]s|results?) (?:of|for) (?:the |this )?(?:\w+ )?$")
 _IS = re.compile(
-    r"(?:,[^,;]{0,90},| \([^()]*\)|(?: (?:of|in|for|at|during|assessed|measured|was measured|evaluated)\b[^,;:()]{0,70}?))??"
+    r"(?:, (?:also |as )?(?:[a-z]+ed (?:in|by|with|at|for|using|on|as|after)|in|at|which)\b[^,;]{0,90},"
+    r"| \([^()]*\)"
+    r"|(?: (?:of|in|for|at|during|assessed|measured|was measured|evaluated)\b[^,;:()]{0,70}?))??"
     r"(?: (?:was|were|is|are|will be|includ(?:ed|es?)|comprised|consist(?:ed|s) of)\b(?: as follows)?:?|:)"
     r" (?:(?:defined|prespecified|specified) as )?"
 )
@@ -29,11 +32,13 @@ _BEFORE_AN_ASIDE = re.compile(
 )
 # "The primary outcome was met" and "was analysed by intention to treat" name nothing.
 _A_PREDICATE = re.compile(
-    r"(?:not|also|met|seen|shown|similar|higher|lower|more|less|consistent|comparable|significant|available|[a-z]+ly"
-    r"|in|at|on|[a-z]+ed (?:in|by|with|at|for|using|to|on|as|from|after|between|among|according))\b|[\d<>-][\d.,]*(?:%| \()"
+    r"(?:not|also|met|seen|shown|similar|higher|lower|greater|more|less|consistent|comparable|significant|available|[a-z]+ly"
+    r"|in|at|on|[a-z]+ed (?:in|by|with|at|for|using|to|on|as|from|after|between|among|according))\b"
+    r"|[a-z]+er (?:with|than)\b|[\d<>-][\d.,]*+(?!-?[a-z]| (?:min|minute|hour|day|week|month|year)\b)"
 )
 _HOW_IT_WAS_MEASURED = re.compile(
-    r"[,;]? (?:as )?(?:assessed|measured|analy[sz]ed|evaluated|tested|adjudicated) (?:in|by|with|using)\b|; (?:the )?(?:key )?secondary"
+    r"[,;]? (?:as )?(?:assessed|measured|analy[sz]ed|evaluated|tested|adjudicated) (?:in|by|with|using)\b"
+    r"|; (?:the )?(?:key )?secondary"
     r"|,? (?:and|with|while|whereas) (?:the |a )?(?:\w+ )?(?:primary|secondary)\b"
 )
 
@@ -74,6 +79,8 @@ def _name(text: str, mention: re.Match[str]) -> tuple[int, int, bool]:
         and not _is_an_aside(text, mention)
     ):
         end = _HOW_IT_WAS_MEASURED.search(text, verb.end())
+        if row := re.compile(r": [-+<]?\d").search(text, verb.end()):  # A table's row under "Primary outcome:".
+            return verb.end(), row.start(), False
         return verb.end(), end.start() if end else len(text), True
     if found := _BEFORE_THE_VERB.match(text, clause, mention.start()):
         return *found.span("name"), True
@@ -104,7 +111,11 @@ def _items(names: str) -> list[str]:
     )
     cuts = [
         0,
-        *(edge for found in re.finditer(r"[,;] (?:and )?| and | as well as ", masked) for edge in found.span()),
+        *(
+            edge
+            for found in re.finditer(r"(?:[,;] (?:and )?+| and | as well as )(?!\d+\b(?!-))", masked)
+            for edge in found.span()
+        ),
         len(names),
     ]
     return [names[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]

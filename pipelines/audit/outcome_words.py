@@ -20,9 +20,9 @@ _FRAME = concepts(
     consisting including included following mean median total score scores value values level levels concentration
     absolute relative hour hours day days week weeks month months year years visit study randomization randomized
     treatment period after before during up over through until between within per each any all least one two three
-    more than either both due event events episodes effect efficacy analysis primary secondary key versus vs compared arm
-    adjudicated confirmed subset final follow improvement achieving achieved reaching serum plasma adverse safety
-    tolerability not no other respect terms"""
+    more than either both due event events episodes effect efficacy analysis primary secondary key versus vs
+    compared arm adjudicated confirmed subset final follow improvement achieving achieved reaching serum plasma
+    adverse safety not no other respect terms"""
 )
 _SAME_WORDS = (
     (re.compile(r"\bnon[- ](?=[a-z])"), "non"),
@@ -33,9 +33,16 @@ _SAME_WORDS = (
     (re.compile(r"\bmins?\b"), "minute"),
     (re.compile(r"(?<!serious )\badverse (?:events?|effects?)\b|\b(?:te)?aes?\b|\bside[- ]effects?\b"), "harms"),
     (re.compile(r"\bserious adverse events?\b|\bsaes?\b"), "serious harms"),
+    (re.compile(r"\btolerated\b|\btolerability\b|\bsafety\b(?! (?:outcome|end|population|analys))"), "harms"),
+    (re.compile(r"\btreatment failure"), "treatmentfailure"),
     (re.compile(r"\btreatment[- ]emergent\b"), ""),
 )
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_PART_OF_THE_STUDY = re.compile(r"(?i)^[^:]{0,25}\b(?:study|part|phase|period|cohort|stage)\b[^:]{0,12}:")
+_HOW_MEASURED = re.compile(r"(?i) (?:as )?(?:measured|assessed|determined|defined|evaluated|based) \w+ | using | - ")
+_COMPONENTS = re.compile(
+    r"(?i)(?:consisting of|composite of|defined as)(.+)|[(\[]([^()\[\],]+,[^()\[\]]+ or [^()\[\]]+)"
+)
 _WHEN = re.compile(r"\b(?:at|after|to|through|over|within|by|during|until|and|of) (?:the |a |an )?(?:first )?$")
 
 
@@ -43,8 +50,9 @@ class OutcomeWords:
     """Knows the abbreviations of a paper and of a record, so that either may use the other's."""
 
     def __init__(self, texts: Iterable[str], arms: Iterable[str] = ()) -> None:
-        self._long_forms = abbreviations(map(plain_signs, texts))
-        self._ignored = _FRAME | concepts(" ".join(arms))
+        defined = abbreviations(map(plain_signs, texts))
+        self._long_forms = {_uncased(short): long for short, long in reversed(defined.items())}
+        self._arms = concepts(" ".join(arms))
 
     def spelled_out(self, text: str) -> str:
         """Without the brackets that define an abbreviation, and with each other use of it replaced."""
@@ -58,32 +66,41 @@ class OutcomeWords:
         return long if long != word else "-".join(map(self._long_form, word.split("-")))
 
     def _long_form(self, word: str) -> str:
-        return self._long_forms.get(word.removesuffix("s"), word)
+        return self._long_forms.get(_uncased(word.removesuffix("s")), word)
 
     def keys(self, text: str) -> frozenset[str]:
         """The concepts in `text` that say what is measured."""
-        text = plain(self.spelled_out(text))
-        for pattern, word in _SAME_WORDS:
-            text = pattern.sub(word, text)
-        return frozenset(key for key in concepts(text) - self._ignored if not key[0].isdigit())
+        return _keys(self.spelled_out(text)) - self._arms
 
     def names(self, title: str) -> list[frozenset[str]]:
-        """The ways to name an outcome: by its title without asides, and by the instrument that the title gives."""
-        title = self.spelled_out(title)
-        bare = _BRACKETED.sub("", _BRACKETED.sub("", title))
-        bare = re.sub(r"(?i)^[^:]{0,25}\b(?:study|part|phase|period|cohort|stage)\b[^:]{0,12}:", "", bare)
-        measure, *instrument = re.split(
-            r"(?i) (?:as )?(?:measured|assessed|determined|defined|evaluated|based) \w+ | using | - ", bare, maxsplit=1
-        )
-        pieces = [bare, measure, *instrument]
-        if components := re.search(
-            r"(?i)(?:consisting of|composite of|defined as)(.+)|[(\[]([^()\[\]]+,[^()\[\]]+ or [^()\[\]]+)", title
-        ):
-            pieces.append(components[1] or components[2])
-        names = [self.keys(piece) for piece in pieces]
-        return list(dict.fromkeys(name for name in names if len(name) > 1 or (name and name == names[0]))) or [
-            self.keys(title)
+        """The ways to name an outcome: its title without asides, which comes first; its instrument; its components."""
+        spelled = self.spelled_out(title)
+        bare = _PART_OF_THE_STUDY.sub("", _BRACKETED.sub("", _BRACKETED.sub("", spelled)))
+        whole = self.keys(bare) or self.keys(title)
+        others = _HOW_MEASURED.split(bare, maxsplit=1)
+        others += [found[1] or found[2] for found in _COMPONENTS.finditer(spelled)]
+        names = [whole, *(name for name in map(self.keys, others) if len(name) > 1)]
+        # A paper may spell the title's abbreviation out in other words than the record does.
+        names += [
+            self.keys(short)
+            for short, long in abbreviations([plain_signs(title)]).items()
+            if len(whole & _keys(long)) >= 0.7 * len(whole)
         ]
+        if whole == _keys("serious adverse events") and re.search(r"(?i)(?<!serious )adverse", title):
+            names.append(_keys("adverse events"))
+        return list(dict.fromkeys(filter(None, names))) or [whole]
+
+
+def _uncased(short: str) -> str:
+    """Records write "Nt-proBNP" and "HBA1C". A plain word such as "fast" must not become the abbreviation FAST."""
+    return short if short[1:].islower() and short.isalpha() else short.upper()
+
+
+def _keys(text: str) -> frozenset[str]:
+    text = plain(text)
+    for pattern, word in _SAME_WORDS:
+        text = pattern.sub(word, text)
+    return frozenset(key for key in concepts(text) - _FRAME if not key[0].isdigit())
 
 
 def days_in(text: str, only_time_points: bool = False) -> list[float]:

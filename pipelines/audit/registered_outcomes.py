@@ -45,10 +45,14 @@ class RegisteredOutcomes:
         total = sum(self._weights.get(key, 1) for key in name)
         return sum(self._weights.get(key, 1) for key in name & keys) / total if total else 0.0
 
-    def likeness(self, each: Registered, keys: frozenset[str]) -> float:
-        """High where the words cover the title, and the record explains the words. Its description counts for half."""
+    def likeness(self, each: Registered, keys: frozenset[str], is_exact: bool) -> float:
+        """High where the words cover the title, and the record explains the words. Its description counts for half.
+
+        Unless `is_exact`, the words are a stretch of a sentence, in which more than the outcome may be said.
+        """
         explained = (len(keys & frozenset().union(*each.names)) + len(keys & each.all_keys)) / (2 * len(keys))
         covered = max(self.coverage(name, keys) for name in each.names)
+        explained = explained if is_exact else math.sqrt(explained)
         return 2 * covered * explained / (covered + explained) if covered else 0.0
 
     def named_by(self, declaration: Declaration) -> Registered | None:
@@ -56,7 +60,8 @@ class RegisteredOutcomes:
         if not keys:
             return None
         likeness = {
-            each: self.likeness(each, keys) + BENEFIT_OF_THE_DOUBT * (each.rank == declaration.rank)
+            each: self.likeness(each, keys, declaration.is_definition)
+            + BENEFIT_OF_THE_DOUBT * (each.rank == declaration.rank)
             for each in self.all
         }
         alike = [each for each in self.all if likeness[each] >= SAME_OUTCOME]
@@ -70,7 +75,7 @@ class RegisteredOutcomes:
     def is_unknown(self, name: str) -> bool:
         """True where no outcome shares much with the name, even in its description."""
         keys = self.words.keys(name)
-        return bool(keys) and not any(
+        return bool(keys - self.words.keys("serious adverse events")) and not any(
             2 * len(keys & each.all_keys) >= len(keys) or any(self.coverage(own, keys) >= 0.5 for own in each.names)
             for each in self.all
         )

@@ -10,13 +10,14 @@ _STUDIES = (
 _OTHER_STUDY = re.compile(
     r"\bet al\b|\band (?:colleagues|co-?workers)\b|\bmeta-?analys[ie]s\b|\bsystematic review|\bliterature\b"
     r"|\b(?i:previous|prior|earlier|another|recent|published|several|pilot|preclinical|observational|retrospective)"
-    rf"(?:ly)? (?!(?:to|or|and|in|of|the|this|our)\b)(?:[\w/-]+,? ){{0,3}}{_STUDIES}\b(?! (?:drug|treatment|medication|visit|entry))"
+    rf"(?:ly)? (?!(?:to|or|and|in|of|the|this|our)\b)(?:[\w/-]+,? ){{0,3}}{_STUDIES}\b"
+    r"(?! (?:drug|treatment|medication|visit|entry))"
     r"|\b(?i:other) (?:[\w/-]+ ){0,2}(?:studies|trials)\b"
     r"|\b(?:has|have) (?:\w+ )?been (?:\w+ly )?(?:shown|reported|found|demonstrated|observed|associated)\b"
 )
 _CITATION = re.compile(
     r"(?<![m\dχxrRI−⁻-])(?<!mm)(?<![⁰¹²³⁴⁵⁶⁷⁸⁹])[¹²³⁴⁵⁶⁷⁸⁹]|(?<![\d%] )(?<![\d%])\[\d{1,3}(?: ?[,–-] ?\d{1,3})*\]"
-    r"|\[\d{1,3}(?:[,–-]\d{1,3})*\]\.?$|[a-z)%][.,]\d{1,3}(?:[,–-]\d{1,3})*$|[a-z] \(\d{1,2}(?: ?[,–-] ?\d{1,2})*\)[.,;]"
+    r"|\[\d{1,3}(?:[,–-]\d{1,3})*\]\.?$|[a-z)%][.,]\d{1,3}(?:[,–-]\d{1,3})*$|[a-z] \(\d{1,2}(?: ?[,–-] ?\d{1,2})*\)\.$"
     r"|\([A-Z][^()\d]{2,60},? (?:19|20)\d\d[a-z]?[;)]"
 )
 _OWN_STUDY = re.compile(
@@ -25,7 +26,10 @@ _OWN_STUDY = re.compile(
 _NAMED_TRIAL = re.compile(r"\b([A-Z][A-Za-z]*[A-Z]{2}[\w-]*)\)?(?: [A-Z\d][\w-]*)? (?:study|trial)\b")
 _ACRONYM = r"\b(?!NCT|ID\b|URL)([A-Z]{3}[\w-]{0,20})"
 _NAME_THEN_ID = (
-    re.compile(rf"{_ACRONYM}(?: study| trial)?[;,]? \(?(?:ClinicalTrials\.gov[\w ,:]{{0,14}})?(NCT\d{{8}})"),
+    re.compile(
+        rf"(?:^|[(]|[.,] |\b(?i:the|in|and|of) ){_ACRONYM}(?: study| trial)?[;,]? "
+        r"\(?(?:ClinicalTrials\.gov[\w ,:]{0,14})?(NCT\d{8})"
+    ),
     re.compile(r"\b[Tt]he ((?:(?!the )[\w/-]+ ){2,4}(?:study|trial)) \((NCT\d{8})"),
 )
 _ID_THEN_NAME = re.compile(rf"(NCT\d{{8}}) (?:for |\(){_ACRONYM}")

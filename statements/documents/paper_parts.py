@@ -36,7 +36,7 @@ class PlacedBlock(NamedTuple):
             return True
         words = re.findall(r"[^\W\d_]+", text)
         is_names = "," in text and sum(word[0].isupper() for word in words) > 0.6 * len(words) > 2
-        is_imprint = _IMPRINT.search(text) and len(words) < 40 and "NCT" not in text
+        is_imprint = _IMPRINT.search(text) and len(words) < 40 and not re.search("NCT|%", text)
         return block.kind != "note" and not is_imprint and not (is_names and not _RESULT.search(text))
 
 
@@ -48,6 +48,8 @@ class _Heading(NamedTuple):
 
 def placed_blocks(document: Document) -> list[PlacedBlock]:
     blocks = [_as_heading_or_caption(block) for block in document.blocks if block.cells or block.text]
+    if any(block.kind == "heading" for block in blocks):
+        blocks = [_as_subheading(block, after) for block, after in zip(blocks, [*blocks[1:], None], strict=True)]
     placed = list(_placed([piece for block in blocks for piece in _split_at_labels(block)]))
     if any(each.part in (PaperPart.METHODS, PaperPart.RESULTS) for each in placed):
         return placed
@@ -74,6 +76,15 @@ def _as_heading_or_caption(block: Block) -> Block:
     if block.kind == "heading" and block.level == LOWEST_LEVEL:
         return replace(block, level=1 if part_named(block.text) in MAIN_PARTS else LOWEST_LEVEL)
     return block
+
+
+def _as_subheading(block: Block, after: Block | None) -> Block:
+    """In plain text, a few words without a figure or a stop, above a paragraph."""
+    is_brief = block.kind == "paragraph" and re.fullmatch(
+        r"(?:\d[\d.]* )?[A-Z][a-zA-Z-]*(?:,? [a-zA-Z-]+){0,4}", block.text
+    )
+    is_above_prose = after and after.kind == "paragraph" and SENTENCE_END.search(after.text)
+    return replace(block, kind="heading", level=LOWEST_LEVEL) if is_brief and is_above_prose else block
 
 
 def _placed(blocks: list[Block]) -> Iterator[PlacedBlock]:
@@ -118,7 +129,7 @@ def _may_be_labelled(headings: list[_Heading], name: str) -> bool:
 
 
 def _part_of(known: list[_Heading]) -> PaperPart:
-    """The innermost name counts, but "Objectives" under Methods is methods, and "Findings" under Discussion is not results."""
+    """The innermost name counts, except as "Objectives" stands under Methods or "Findings" under Discussion."""
     part = PaperPart.FRONT
     for heading in known:
         assert heading.part is not None

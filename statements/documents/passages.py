@@ -27,6 +27,7 @@ Reason = Literal["background", "other study", "procedure", "too long", "unread t
 
 WORDS_IN_AN_ABSTRACT = 800
 
+_ABOUT_THE_FIELD = (PaperPart.BACKGROUND, PaperPart.DISCUSSION)
 _DESIGN = re.compile(
     r"(?i)random|blind|mask|open-label|placebo|eligib|exclu|inclu(?:sion|ded if)|enrol|primary|secondary|assigned"
 )
@@ -78,7 +79,7 @@ def read_paper(document: Document, trial_id: str = "") -> Paper:
     placed, title = [each for each in placed_blocks(document) if each.is_own_text], document.title
     if not title and placed and placed[0].block.kind == "heading" and placed[0].part is PaperPart.FRONT:
         title = placed[0].block.text
-    opening = " ".join([title, *(each.block.text for each in placed if each.part is not PaperPart.BACKGROUND)])[:3000]
+    opening = " ".join([title, *(each.block.text for each in placed if each.part not in _ABOUT_THE_FIELD)])[:3000]
     own_names = trial_names(opening) | set(re.findall(r"\(([A-Z][A-Za-z]*[A-Z]{2}[\w-]*)\):", title))
     passages = sorted([*_sentences(placed, own_names), *_rows(placed)], key=lambda each: each.block)
     return Paper(title, tuple(placed), tuple(_without_sister_trials(passages, placed, trial_id)))
@@ -86,7 +87,7 @@ def read_paper(document: Document, trial_id: str = "") -> Paper:
 
 def _without_sister_trials(passages: list[Passage], placed: list[PlacedBlock], trial_id: str) -> Iterator[Passage]:
     """A sentence belongs to the trial that it names, or else that its paragraph, caption or section last named."""
-    text = " ".join(each.block.text for each in placed)
+    text = ". ".join(each.block.text for each in placed)
     ids = {number.casefold(): number for number in re.findall(r"NCT\d{8}", text)} | registered_names(text)
     if trial_id not in ids.values() or len(set(ids.values())) < 2:
         yield from passages
@@ -107,7 +108,12 @@ def _sentences(placed: list[PlacedBlock], own_names: set[str]) -> Iterator[Passa
     # Captions and notes describe an exhibit. Emptied, they give no sentences.
     blocks = [Block("note", "") if each.block.kind in ("caption", "note") else each.block for each in placed]
     paragraphs: Counter[str] = Counter()
-    for number, sentences in groupby(placed_sentences(blocks), key=lambda each: each.block):
+    found = list(placed_sentences(blocks))
+    # A summary that puts a mark on most of its sentences cites the trial itself.
+    cites_itself = all(each.part is PaperPart.FRONT for each in placed) and 2 * sum(
+        is_cited(each.statement) for each in found
+    ) > len(found)
+    for number, sentences in groupby(found, key=lambda each: each.block):
         block, part, section = placed[number]
         paragraphs[section] += 1
         label = run_in_label(block.text)
@@ -118,8 +124,10 @@ def _sentences(placed: list[PlacedBlock], own_names: set[str]) -> Iterator[Passa
             if not re.search(r"[^\W\d_]", statement):
                 continue
             is_own = is_about_own_study(statement, own_names)
-            runs_on = is_elsewhere and not is_own and part in (PaperPart.DISCUSSION, PaperPart.BACKGROUND)
-            is_elsewhere = runs_on or is_about_another_study(statement, part, own_names)
+            runs_on = is_elsewhere and not is_own and part in _ABOUT_THE_FIELD
+            is_elsewhere = runs_on or is_about_another_study(
+                statement, PaperPart.RESULTS if cites_itself else part, own_names
+            )
             reason = "other study" if is_elsewhere else _reason(statement, part, is_own)
             yield Passage(statement, number, start, end, part, reason, paragraphs[section])
 
@@ -162,7 +170,7 @@ def _rows(placed: list[PlacedBlock]) -> Iterator[Passage]:
             if len(header) < len(block.cells) or not any(header[1:]):
                 reason = "unread table"
             elif is_about_another_study(f"{caption} {block.text}", PaperPart.RESULTS, set()) or (
-                part in (PaperPart.BACKGROUND, PaperPart.DISCUSSION) and not block.pages and is_cited(block.cells[0])
+                part in _ABOUT_THE_FIELD and not block.pages and is_cited(block.cells[0])
             ):
                 reason = "other study"
             elif len(statement) > MAX_STATEMENT_CHARACTERS:

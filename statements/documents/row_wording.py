@@ -8,8 +8,11 @@ Source = tuple[int, int] | None
 """A cell and a place in it; None for a character that the wording added."""
 
 _SIZE = re.compile(r"[(\[]?\b[Nn] ?= ?(\d[\d, ]*)\b[)\]]?")
+_FOOTNOTE_MARKS = "*†‡§¶‖#£, "
 _FORM = re.compile(
-    r"[,;—–-]? ?[(\[]?\b(?i:n|no\.?|number)(?: of (?:patients|participants))?(?:/(?i:n|total no\.))?,? ?[(\[]%[)\]][)\]]?"
+    r" (?:occurring |reported )?in (?:[≥>]|at least) ?\d+ ?%.*|"  # Which events the table lists.
+    r"[,;—–-]? ?[(\[]?\b(?i:n|no\.?|number)(?: of (?:patients|participants))?"
+    r"(?:/(?i:n|total no\.))?,? ?[(\[]%[)\]][)\]]?"
     r"|[*†‡§¶‖#]+(?!\w)"
 )
 _LEVEL = re.compile(r",? ?[(\[]?(\d\d(?:\.\d+)? ?% (?:CI|confidence interval))[)\]]?", re.IGNORECASE)
@@ -89,7 +92,7 @@ def _gives_shares(cells: tuple[str, ...], heads: list[str], group: str) -> bool:
 
 
 def _cell(cells: tuple[str, ...], column: int, head: str, has_shares: bool) -> Iterator[WordedRow]:
-    cell, level, name = cells[column], _LEVEL.search(head), _bare(_LEVEL.sub("", head))
+    cell, level, name = cells[column].rstrip(_FOOTNOTE_MARKS), _LEVEL.search(head), _bare(_LEVEL.sub("", head))
     is_statistic = (
         bool(_STATISTIC.search(head))
         and not _SIZE.search(head)

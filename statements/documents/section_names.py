@@ -26,7 +26,8 @@ _NAMES = {
     PaperPart.ABSTRACT: r"(?:structured |graphical )*abstract|summary|synopsis",
     PaperPart.BACKGROUND: r"(?:introduction|background|importance|rationale|context|aims?|objectives?|purpose)"
     r"(?:(?: and |/| & )\w+)?|research in context|evidence before this study|what is (?:already )?known.*",
-    PaperPart.METHODS: r"(?:(?:materials?|patients|subjects|participants|(?:research |study )?design)(?:,? and |, | & ))*"
+    PaperPart.METHODS: r"(?:(?:materials?|patients|subjects|participants|(?:research |study )?design)"
+    r"(?:,? and |, | & ))*"
     r"(?:methods?|methodology)(?:(?: and |/)(?:materials|design|analysis))?|design, setting,? and participants"
     r"|main outcomes? (?:and )?measures?",
     PaperPart.PROCEDURE: r"(?:statistic(?:s|al)|sample size|power|ethic(?:s|al)|data analys[ie]s)(?: [a-z]+){0,4}",
@@ -46,7 +47,8 @@ _NAMES = {
 _PATTERNS = {part: re.compile(names) for part, names in _NAMES.items()}
 _LABEL = re.compile(r"([A-Z][\w ,/&.]{2,45}?) ?(?::|—|(?<=[A-Z]{3})\.(?= )) ?(?=\S)")
 _LABEL_OF_METHODS = re.compile(
-    r"(?:(?:study |trial )?(?:design|setting|participants|patients|subjects|interventions?|exposures?)(?:,? and |, |/)?)+"
+    r"(?:(?:study |trial )?(?:design|setting|participants|patients|subjects|interventions?|exposures?)"
+    r"(?:,? and |, |/)?)+"
     r"|(?:main |primary |and |secondary )*(?:outcome measures?|measurements)"
 )
 MAIN_PARTS = frozenset(PaperPart) - {PaperPart.PROCEDURE, PaperPart.REGISTRATION, PaperPart.BACK}

@@ -141,3 +141,27 @@ PIECES = [
 def test_a_sentence_survives_whatever_surrounds_it(before, after):
     statements = split_summary(f"{''.join(before)} Exactly 37% of all the patients had a rash. {''.join(after)}")
     assert any("37% of all the patients" in statement for statement in statements)
+
+
+def test_text_copied_from_a_pdf_gives_whole_sentences():
+    copied = (
+        "Median progression-\nfree survival was 14.2 months in the Ficti-\nmab group and 9.6 months with Placebo (P =\n"
+        "0.01). Of the patients randomised in Europe,\n62 had nausea, and most of those in Group\n"
+        "A had signi\u00ad\nﬁcant fatigue during the first- \nand second-line phases of the study, at week\n\n"
+        "twelve or later."
+    )
+    assert split_summary(copied) == [
+        "Median progression-free survival was 14.2 months in the Fictimab group and 9.6 months with "
+        "Placebo (P = 0.01).",
+        "Of the patients randomised in Europe, 62 had nausea, and most of those in Group A had significant fatigue "
+        "during the first- and second-line phases of the study, at week twelve or later.",
+    ]
+
+
+def test_a_wrapped_number_does_not_open_a_list():
+    text = "The median age of all the women who were enrolled was\n1. Nobody died."
+    assert split_summary(text) == ["The median age of all the women who were enrolled was 1.", "Nobody died."]
+
+
+def test_a_table_pasted_with_tabs():
+    assert split_summary("Event\tDrug\tPlacebo\nRash\t4%\t1%") == ["Rash: Drug 4%, Placebo 1%"]

@@ -47,3 +47,19 @@ def test_files_as_windows_saves_them(examples, saved, example, encoding):
     text = (examples / f"fictional_{example}").read_text(encoding="utf-8").replace("≥", "±").replace("Nausea", "Nausée")
     resaved = saved("Download.TXT", f"\n{text}\n".replace("\n", "\r\n").encode(encoding))
     assert load_trial(resaved).sections == load_trial(saved(example, text)).sections
+
+
+def test_text_without_headings_is_sorted_by_its_wording(placed):
+    found = placed(
+        "Adults with migraine were eligible. They took Fictumab 10 mg vs. Placebo daily. Median pain fell by 2.1.\n\n"
+        "Nausea was the commonest adverse event.\n\nPeople were excluded if they had:\n- Epilepsy\n- Gout"
+    )
+    assert {text: section for text, (section, _) in found.items()} == {
+        "Adults with migraine were eligible.": "Eligibility",
+        "They took Fictumab 10 mg vs. Placebo daily.": "Intervention",
+        "Median pain fell by 2.1.": "Results",
+        "Nausea was the commonest adverse event.": "Adverse Events",
+        "People were excluded if they had:": "Eligibility",
+        "Epilepsy": "Eligibility",
+        "Gout": "Eligibility",
+    }

@@ -1,4 +1,4 @@
-"""Tells which section a heading in a protocol's text opens."""
+"""Tells which section a heading in a protocol's text opens, or a sentence without one belongs to."""
 
 import re
 from typing import NamedTuple
@@ -33,6 +33,15 @@ GENERAL_NAMES = {
     RESULTS: r"conclusions?|discussion|limitations",
 }
 
+# In the order in which they are tried.
+TELLING_WORDS = {
+    ELIGIBILITY: re.compile(
+        r"\b(?:in)?eligib|\b(?:in|ex)clusion\b|\b(?:were|are|be) excluded if|\bmust\b|\b(?:had|have) to\b"
+    ),
+    ADVERSE_EVENTS: re.compile(r"\badverse\b|\bside.effect|\btoxicit|\b(?:s|te)?aes?\b|\btolerated\b"),
+    RESULTS: re.compile(r"\boutcome|\bend.?point|\bmedian\b|\bmean\b|\bratio\b|\bp ?[=<]|\d ?%|\bsignifican|\bdied\b"),
+}
+
 
 class Heading(NamedTuple):
     section: str
@@ -64,6 +73,12 @@ def section_heading(line: str) -> Heading | None:
         if section and all(_is_known(part) for part in parts[1:]):
             return Heading(section, title, names is GENERAL_NAMES, has_text)
     return None
+
+
+def section_of_sentence(sentence: str, usual: str | None = None) -> str:
+    """The section for a sentence that no heading places. `usual` is the one that its surroundings suggest."""
+    lowered = sentence.casefold()
+    return next((section for section, words in TELLING_WORDS.items() if words.search(lowered)), usual or INTERVENTION)
 
 
 def _names_criteria(title: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reads a protocol in plain text or Markdown, by its section headings."""
+"""Reads a protocol in plain text or Markdown, by its section headings or else by its wording."""
 
 import re
 from collections.abc import Iterator
@@ -8,29 +8,39 @@ from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.readers.criteria_headings import WORDS_IN_LABEL, add_criteria, as_heading
 from mgnet_ctr.trials.readers.registry_markup import Block
 from mgnet_ctr.trials.readers.section_builder import SectionBuilder, finish_sections, new_builders
-from mgnet_ctr.trials.readers.text_headings import LONGEST_HEADING, Heading, section_heading, undecorated
+from mgnet_ctr.trials.readers.text_headings import (
+    LONGEST_HEADING,
+    Heading,
+    section_heading,
+    section_of_sentence,
+    undecorated,
+)
 from mgnet_ctr.trials.readers.typed_lists import MARKER, indent_of, list_blocks
 from mgnet_ctr.trials.record_limits import MAX_GROUPS, MAX_LINES, MAX_TEXT_CHARACTERS, check_limit
-from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION, SECTIONS, Trial
+from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION, Trial
 
 SHORTEST_WRAPPED_LINE = 50
 UNSEEN = re.compile("[\u00ad\u200b\u2060\ufeff\x1a]")
+SENTENCE_BREAK = re.compile(r"(?<=[a-z\d%)]{2}[.?!])(?<!\bvs\.)(?<!\bal\.) +(?=[A-Z\d])")
 RULE = re.compile(r"[-=_*~|:+\s]*")
 MARKED_TITLE = re.compile(r"\s*(?:#+ .*|\*\*[^*]+\*\*:?)")
 
 
 def read_text(text: str) -> Trial:
     parts = _parts(_lines(text))
-    if all(heading.is_general for heading, _ in parts):
-        raise InputError(f"It has no section headings. Put one of {', '.join(SECTIONS)} on a line above each part.")
     builders, opening = new_builders(), parts[0][1]
     title = next((undecorated(line) for line in opening if line), "")
+    has_no_sections = all(heading.is_general for heading, _ in parts)
     for heading, lines in parts:
         section = builders[heading.section]
-        if heading.section == ELIGIBILITY:
+        if has_no_sections:
+            _add_by_wording(builders, heading, lines)
+        elif heading.section == ELIGIBILITY:
             _add_criteria(section, heading, lines)
         else:
             _add_part(section, heading, lines)
+    if not any(character.isalnum() for character in text):
+        raise InputError("It has no words.")
     return Trial("", finish_sections(builders), title=as_heading(title))
 
 
@@ -85,6 +95,25 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
         f"{undecorated(text).rstrip(':')}:" if MARKED_TITLE.fullmatch(text) else text.replace("**", "")
         for text in _paragraphs(lines)
     )
+
+
+def _add_by_wording(builders: dict[str, SectionBuilder], heading: Heading, lines: list[str]) -> None:
+    """Each sentence goes to the section that its words suggest. A list or a table goes there whole, with its label."""
+    label: list[str] = []
+    for is_laid_out, run in groupby(
+        filter(None, lines), key=lambda line: bool(_cells(line) or MARKER.match(line.lstrip()))
+    ):
+        if is_laid_out:
+            laid_out = [*label, *run]
+            _add_part(builders[section_of_sentence(" ".join(laid_out))], heading, laid_out)
+            label = []
+            continue
+        sentences = [each for paragraph in _paragraphs(list(run)) for each in SENTENCE_BREAK.split(paragraph.strip())]
+        label = [sentences.pop()] if sentences and sentences[-1].endswith(":") else []
+        for sentence in sentences:
+            builders[section_of_sentence(sentence)].add(sentence.replace("**", ""), [heading.title])
+    for text in label:
+        builders[section_of_sentence(text)].add(text, [heading.title])
 
 
 def _add_criteria(section: SectionBuilder, heading: Heading, lines: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Finds the trials in a file or a record, whatever its format."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,14 @@ from mgnet_ctr.trials.trial import SECTIONS, Trial
 
 # Browsers and editors save a record under any name, so its first characters count as well as its ending.
 STARTS = {".json": re.compile(r'\W*?\{\s*"'), ".xml": re.compile(r"\W*?<(?:\?xml|clinical_study)")}
-AS_TEXT = "Save the protocol as plain text."
+PAPER_ENDINGS = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".nxml", ".nbib")
+PAPER_MARKS = re.compile(rb"\A\s*%PDF-|<(?:article|pmc-articleset|PubmedArticleSet)[\s>]|^PMID[-:] \d", re.MULTILINE)
+PAPER_READERS: list[Callable[[Path], Trial]] = []
+"""Papers are read by a package that builds on this one, so the pipeline hands its reader in."""
 ADVICE = {
     ".zip": "Unpack it, and give a file from it, or its folder as --trials.",
     **dict.fromkeys((".csv", ".tsv", ".xlsx", ".ris"), "Download the study as JSON, which holds its results."),
-    **dict.fromkeys((".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm"), AS_TEXT),
+    **dict.fromkeys((".doc", ".odt", ".rtf"), "Save the protocol as DOCX, PDF or plain text."),
 }
 
 
@@ -75,8 +79,11 @@ def _contents(path: Path) -> Trial | list[Fields]:
         raise InputError("It is not a file. Name one trial's file, or give a folder as --trials and name an NCT id.")
     ending = path.suffix.lower()
     if ending in ADVICE:
-        raise InputError(f"Trials are read from JSON, XML and plain text, not {ending}. {ADVICE[ending]}")
-    content = decoded(path.read_bytes())
+        raise InputError(f"Trials are read from JSON, XML, plain text and papers, not {ending}. {ADVICE[ending]}")
+    saved = path.read_bytes()
+    if PAPER_READERS and (ending in PAPER_ENDINGS or (ending != ".json" and PAPER_MARKS.search(saved[:100_000]))):
+        return PAPER_READERS[-1](path)
+    content = decoded(saved)
     if not content.strip():
         raise InputError("It is empty.")
     if "\0" in content:

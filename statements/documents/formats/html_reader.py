@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup, NavigableString, Tag
 
 from mgnet_ctr.statements.documents.document import Block, Document, Kind, raised, table_block, tidy
 from mgnet_ctr.statements.documents.sentence_breaks import SENTENCE_END
+from mgnet_ctr.trials.extras import require
 from mgnet_ctr.trials.record_limits import MAX_GROUPS, check_limit
 
 MAX_TAGS = 200_000
@@ -26,16 +27,21 @@ _REFERENCE_LIST = re.compile(r"(?i)^(?:ref-list|references?(?:-list)?|bibliograp
 _FIGURE = re.compile(r"[^A-Za-z]*\d[^A-Za-z]*(?:(?:to|NA|NR|NE)[^A-Za-z]*)*")
 
 
-def read_html(content: str) -> Document:
+def read_web_page(content: str) -> Document:
+    """Pages leave tags open, which lxml closes as a browser does."""
+    require("lxml", "documents")
+    return read_html(content, "lxml")
+
+
+def read_html(content: str, parser: str = "html.parser") -> Document:
     check_limit(content.count("<"), MAX_TAGS, "It", "tags")
-    page = BeautifulSoup(content, "html.parser")
+    page = BeautifulSoup(re.sub(r"^\s*<\?xml[^>]*>", "", content), parser)
     depths: dict[int, int] = {}
     for tag in page.find_all():
         depths[id(tag)] = depths.get(id(tag.parent), 0) + 1
         check_limit(depths[id(tag)], MAX_NESTING, "Its nesting", "levels")
     for tag in [*page.find_all(UNREAD), *page.find_all(["ol", "ul", "div", "section"], class_=_REFERENCE_LIST)]:
-        if not (tag.name == "head" and tag.find("body")):  # HTML lets </head> be left out.
-            tag.extract()
+        tag.extract()
     articles = page.find_all("article")
     root = page.find("main") or (articles[0] if len(articles) == 1 else page)
     return Document(tuple(_blocks(root, "paragraph", 0)))
@@ -48,7 +54,7 @@ def _blocks(tag: Tag, kind: Kind, depth: int) -> Iterator[Block]:
     if tag.name == "table" and not tag.find(["table", *HEADINGS]) and len(tag.find_all(["td", "th"], limit=2)) > 1:
         yield from _table(tag)  # The other kind only lays out a page.
         return
-    depth += tag.name == "li" and tag.find_parent("li") is not tag.parent
+    depth += tag.name == "li"
     kind = KINDS.get(tag.name, kind) if kind != "note" else kind
     run: list[Tag | NavigableString] = []
     for child in [*tag.children, None]:

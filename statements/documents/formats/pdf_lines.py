@@ -1,4 +1,4 @@
-"""The lines of a PDF, in the order in which it draws them. Typesetters draw column by column, so that is reading order."""
+"""The lines of a PDF as it draws them. Typesetters draw column by column, so that is reading order."""
 
 import ctypes
 import math
