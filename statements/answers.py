@@ -4,11 +4,13 @@ The table writers go through `answers` twice, so it must be a list or another it
 """
 
 import csv
+import errno
 import io
 import json
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -86,7 +88,7 @@ def write_workbook(answers: Iterable[Answer], path: Path) -> None:
         is_long = field_name(name) == "statement" or name in _LONG_COLUMNS
         sheet.column_dimensions[get_column_letter(column)].width = 60 if is_long else 16
     # When a write fails, openpyxl leaves its files open, and they print tracebacks later. Hence closing and BytesIO.
-    with closing(sheet):
+    with _lxml_errors_as_os_errors(), closing(sheet):
         sheet.append([as_cell(name) for name in header])
         for cells, answer in rows:
             sheet.append([as_cell(cell, answer) for cell in cells])
@@ -101,6 +103,17 @@ WRITERS: dict[str, Callable[[Iterable[Answer], Path], None]] = {
     ".tsv": partial(write_delimited, separator="\t"),
     ".xlsx": write_workbook,
 }
+
+
+@contextmanager
+def _lxml_errors_as_os_errors() -> Iterator[None]:
+    """openpyxl writes a temporary file through lxml, which reports a full disk as SerialisationError("IO_ENOSPC")."""
+    failed_write = require("lxml.etree", "documents").SerialisationError
+    try:
+        yield
+    except failed_write as error:
+        number = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+        raise OSError(number, os.strerror(number)) from error
 
 
 def _open_text(path: Path, encoding: str = "utf-8") -> TextIO:
