@@ -13,7 +13,8 @@ from mgnet_ctr.statements.documents.sentence_breaks import sentence_spans
 from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 from mgnet_ctr.trials.tables import Outcome
 
-NUMBER = re.compile(r"(?<![\w.·,])\d+(?:[.·]\d+)?(?![\w]|[.·,]\d)")
+NUMBER = re.compile(r"(?<![\w.·,])\d+(?:[.·]\d+)?(?![\w]|[.·,]\d)(?!\s?mg\b(?!/))")
+"""A dose names an arm, and is no result."""
 RANK = re.compile(r"(?i)\b(primary|secondary)(?=(?:[ -][\w-]+){0,2} (?:outcome|end[ -]?point|measure|variable))")
 OF_ANY_TITLE = concepts("number participants percentage change baseline time first occurrence week month day score")
 

@@ -18,7 +18,8 @@ EVENTS_OF_A_KIND = 3
 CLEAR_DIFFERENCE = 1.96
 """In standard errors."""
 
-_DEATH = re.compile(r"(?i)\b(?:deaths?|died|mortality|(?<!non-)fatal(?:it(?:y|ies))?|overall survival|survived)\b")
+_DEATH = re.compile(r"(?i)\b(?:deaths?|died|mortality|(?<!non-)fatal(?:it(?:y|ies))?)\b")
+_SURVIVAL = re.compile(r"(?i)\b(?:overall survival|survived)\b")
 _SERIOUS = re.compile(
     r"(?i)(?<!non-)\bserious\b(?: [\w/-]+){0,4} (?:events?|effects?|reactions?|(?:TE)?AEs?)\b"
     r"|\b(?:TE)?SAEs?\b|events? (?:\w+ ){1,3}serious"
@@ -46,17 +47,11 @@ def audit_harms(paper: Paper, trial: Trial) -> list[HarmReport]:
         and not any(declared.is_definition for declared in declarations(each.statement))
     ]
     totals = {row.kind: _arms(row, events) for row in events.rows if row.term is None}
+    deaths = [each for words in (_DEATH, _SURVIVAL) for each in said if words.search(each.statement)]
+    serious = [each for each in said if _SERIOUS.search(each.statement)]
     reports = [
-        HarmReport(
-            "deaths", "Deaths", True, totals.get("death", []), [each for each in said if _DEATH.search(each.statement)]
-        ),
-        HarmReport(
-            "serious",
-            "Serious adverse events",
-            True,
-            totals.get("serious", []),
-            [each for each in said if _SERIOUS.search(each.statement)],
-        ),
+        HarmReport("deaths", "Deaths", True, totals.get("death", []), list(dict.fromkeys(deaths))),
+        HarmReport("serious", "Serious adverse events", True, totals.get("serious", []), serious),
     ]
     words = OutcomeWords(each.block.text for each in paper.blocks)
     wordings = [(each, concepts(words.spelled_out(each.statement))) for each in said]

@@ -91,6 +91,8 @@ def audit_outcomes(paper: Paper, trial: Trial) -> list[OutcomeReport]:
     ]
     for each, report in zip(registered.all, reports, strict=True):
         report.finding, report.note = _finding(each, report, named[each], paper.is_abstract)
+        if not report.finding:  # Its result is then of more use than its declaration.
+            report.passages.sort(key=lambda passage: passage not in results)
     return [*reports, *(() if trial.is_extract else _unregistered(named[None], registered, clauses))]
 
 

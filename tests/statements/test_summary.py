@@ -59,6 +59,7 @@ def test_a_language_models_summary():
             "Of the 532 women enrolled, 12 withdrew:\n- Most of them had a rash.",
             ["Of the 532 women enrolled, 12 withdrew:", "Most of them had a rash."],
         ),
+        ("#\u00a0Results\nNobody\u00a0died.", ["Nobody died."]),
         ("# Only a heading\n\n---", []),
     ],
 )

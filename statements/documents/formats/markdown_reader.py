@@ -25,6 +25,7 @@ def markdown_blocks(text: str) -> Iterator[Block]:
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable("table")
     tokens = parser.disable(["blockquote", "code", "fence", "reference"]).parse(_as_markdown(text))
 
+    is_markdown = any(token.type == "heading_open" for token in tokens)
     depth = 0
     cells: list[str] = []
     for before, token in pairwise(tokens):
@@ -37,7 +38,10 @@ def markdown_blocks(text: str) -> Iterator[Block]:
             cells.append(" ".join(line for line, _ in _lines(token)))
         elif token.type == "inline":
             level = int(before.tag[1]) if before.type == "heading_open" else 0
-            for line, is_bold in _unwrapped(_lines(token), joiner):
+            lines = _unwrapped(_lines(token), joiner)
+            if is_markdown and not depth and all(SENTENCE_END.search(line) and line[0].isupper() for line, _ in lines):
+                lines = [(" ".join(line for line, _ in lines), False)]  # One paragraph, written a sentence to a line.
+            for line, is_bold in lines:
                 # A line that is set apart but ends as a sentence, or gives a percentage, is a claim.
                 if (level or (is_bold and not depth)) and not SENTENCE_END.search(line) and "%" not in line:
                     yield Block("heading", line, level or LEVEL_OF_A_BOLD_LINE)
@@ -46,6 +50,7 @@ def markdown_blocks(text: str) -> Iterator[Block]:
 
 
 def _as_markdown(text: str) -> str:
+    text = text.replace("\u00a0", " ")
     text = re.sub(r"(?m)^[ \t]*(```|~~~)\w*[ \t]*$", "", text)  # A whole answer is often fenced.
     text = re.sub(r"(?m)^([ \t]*)[•◦▪‣●○■·][ \t]*", r"\1- ", text)
     # A wrapped sentence can put its last number first on a line, where it would open a list.

@@ -20,6 +20,7 @@ SMALL_PRINT = 0.87
 """As a share of the body's size."""
 
 Paragraph = list[PdfLine]
+_OF_PROSE = re.compile(r"\b(?:[Tt]he|of|and|in|with|to|for|was|were|had)\b")
 _STOP = re.compile(r"[.!?:](?!\d)")
 _BULLET = re.compile(r"[•◦▪‣●○■◼♦] ?")
 
@@ -171,18 +172,17 @@ def _kind(paragraph: Paragraph, text: str, body: tuple[str, float]) -> Kind:
         return "heading"
     if first.size < SMALL_PRINT * body[1] and not run_in_label(text):
         return "note"
-    return "item" if _BULLET.match(text) else "paragraph"
+    if _BULLET.match(text):
+        return "item"
+    return "paragraph" if _font_of(paragraph) == body[0] or _STOP.search(text) else "note"
 
 
 def _blocks(items: list[Paragraph | PdfTable], body: tuple[str, float], joiner: LineJoiner) -> list[Block]:
     blocks: list[Block] = []
-    main_styles = {
-        (item[0].font, item[0].size)
-        for item in items
-        if isinstance(item, list) and part_named(item[0].text) in MAIN_PARTS
-    }
-    largest = max(main_styles, key=lambda style: style[1], default=None)
-    unfinished: dict[str, int] = {}  # For each font, the paragraph that a column, page or figure broke off.
+    openers = [item[0] for item in items if isinstance(item, list) and part_named(item[0].text) in MAIN_PARTS]
+    top_style = max(((line.font, line.size) for line in openers), key=lambda style: style[1], default=None)
+    # For each style, the paragraph that a column, page or figure broke off: its place and its last line.
+    unfinished: dict[tuple[str, int], tuple[int, PdfLine]] = {}
     for item in items:
         if not isinstance(item, list):
             blocks += item.blocks
@@ -190,29 +190,32 @@ def _blocks(items: list[Paragraph | PdfTable], body: tuple[str, float], joiner: 
         if blocks and (label := CAPTION.match(blocks[-1].text)) and label.end() == len(blocks[-1].text):
             blocks[-1] = _joined(item, joiner, blocks[-1])  # "Table 1" on a line above its title.
             continue
-        block, font = _joined(item, joiner), Counter(line.font for line in item).most_common(1)[0][0]
-        kind, style = _kind(item, block.text, body), f"{font} {round(item[0].size)}"
-        if kind == "heading":
-            if part_named(block.text) in MAIN_PARTS and style in unfinished:
-                del unfinished[style]
-            blocks.append(replace(block, kind=kind, level=1 if (item[0].font, item[0].size) == largest else 2))
+        block, style = _joined(item, joiner), (_font_of(item), round(item[0].size))
+        kind = _kind(item, block.text, body)
+        if kind != "paragraph":
+            bullet = _BULLET.match(block.text)
+            level = int(kind == "item") or (kind == "heading") * (1 if (item[0].font, item[0].size) == top_style else 2)
+            blocks.append(replace(block, kind=kind, level=level, text=block.text[bullet.end() if bullet else 0 :]))
             continue
-        if kind == "paragraph" and font != body[0] and not _STOP.search(block.text):
-            kind = "note"
-        place = unfinished.pop(style, None) if kind == "paragraph" and not run_in_label(block.text) else None
+        place, last = unfinished.get(style, (len(blocks), None))
+        if last and last.page == item[0].page and item[0].baseline < last.baseline and item[0].left < last.right:
+            blocks.append(block)  # It stands above in the same column, so it is an aside that was drawn late.
+            continue
         # A capital after a heading opens a new paragraph, whatever was left open before.
-        if place is not None and not (blocks[-1].kind == "heading" and not block.text[0].islower()):
+        if last and not run_in_label(block.text) and (blocks[-1].kind != "heading" or block.text[0].islower()):
             blocks[place] = _joined(item, joiner, blocks[place])
         else:
             place = len(blocks)
-            bullet = _BULLET.match(block.text)
-            blocks.append(
-                replace(block, kind=kind, level=int(kind == "item"), text=block.text[bullet.end() if bullet else 0 :])
-            )
+            blocks.append(block)
         text = blocks[place].text
-        if kind == "paragraph" and len(text.split()) > 4 and not SENTENCE_END.search(text) and not text.endswith(":"):
-            unfinished[style] = place
+        unfinished.pop(style, None)
+        if _OF_PROSE.search(text) and not SENTENCE_END.search(text) and not text.endswith(":"):
+            unfinished[style] = (place, item[-1])
     return with_captions_above(_without_labels_of_figures(blocks))
+
+
+def _font_of(paragraph: Paragraph) -> str:
+    return Counter(line.font for line in paragraph).most_common(1)[0][0]
 
 
 def _without_labels_of_figures(blocks: list[Block]) -> list[Block]:

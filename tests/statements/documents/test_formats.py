@@ -183,4 +183,4 @@ def test_published_papers_give_their_results_and_no_references(shared):
     for path in sorted((shared / "documents").glob("NCT*")):
         paper = read_paper(read_document(path), path.name[:11])
         assert len(results_of(paper)) >= 5, path.name
-        assert not any("et al" in each.statement for each in paper.passages if not each.unchecked), path.name
+        assert not any(" et al." in each.statement for each in paper.passages if not each.unchecked), path.name

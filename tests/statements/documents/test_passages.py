@@ -45,6 +45,11 @@ def test_a_text_without_sections_is_checked_whole():
     assert reasons("Pain fell by 4% [1]. Nobody died [1].") == [None, None]
 
 
+def test_paragraphs_are_counted_as_markdown_shows_them():
+    passages = read_paper(read_text_document("# Results\nPain fell.\nNobody died.\n\nTwo left.")).passages
+    assert [each.paragraph for each in passages] == [1, 1, 2]
+
+
 def test_a_sister_trial_is_set_aside():
     text = (
         "# Results\nFICT-1 (NCT99999901) had 40 adults. Two died.\n\nFICT-2 (NCT99999902) had 30.\n\nIn FICT-1, 9 left."
