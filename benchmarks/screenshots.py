@@ -42,7 +42,7 @@ def take_pictures(chromium: str, url: str, folder: Path) -> None:
         page.set_default_timeout(PATIENCE_MILLISECONDS)
         page.goto(url)
         page.get_by_role("button", name="Paste a fictional paper").click()
-        expect(page.get_by_label("Or paste its text")).not_to_be_empty()
+        expect(page.get_by_label("Or paste its text")).not_to_be_empty(timeout=PATIENCE_MILLISECONDS)
         page.get_by_role("button", name="Audit", exact=True).click()
         save(page, folder / "page.png", page.locator(".conflict").first)
 

@@ -7,7 +7,7 @@ from typing import Any
 from mgnet_ctr.statements.query import CONTRADICTION, NOT_ADDRESSED
 from mgnet_ctr.trials.trial import SECTIONS
 from mgnet_ctr_app.display.audit_summary import SKIP_REASONS, SKIPPED, Audit
-from mgnet_ctr_app.display.marking import Claim, pieces, wrong_notes
+from mgnet_ctr_app.display.marking import Claim, Note, pieces, wrong_notes
 
 TABLE_KINDS = ("header", "row")
 
@@ -15,7 +15,7 @@ TABLE_KINDS = ("header", "row")
 def marked_parts(audit: Audit) -> list[dict[str, Any]]:
     """Gives the paper as runs of blocks, each run either one table or the text between two tables."""
     marks: dict[tuple[int, int | None], list[Claim]] = defaultdict(list)  # By block and cell.
-    notes = defaultdict(list)
+    notes: dict[int, list[Note]] = defaultdict(list)
     for sentence in audit["sentences"]:
         block = sentence["place"]["block"]
         notes[block] += wrong_notes(sentence["statement"], sentence["claims"])

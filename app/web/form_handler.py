@@ -24,7 +24,7 @@ from mgnet_ctr.trials.trial import Trial
 from mgnet_ctr_app.arguments import EXAMPLE
 from mgnet_ctr_app.display.findings import finding
 from mgnet_ctr_app.display.report import audit_fragment, report_fragment, write_audit_report, write_report
-from mgnet_ctr_app.sources import is_example
+from mgnet_ctr_app.sources import EXAMPLE_PAPER, is_example
 
 MAX_STATEMENTS = 500
 AUDIT_DOWNLOADS = (".html", ".json")
@@ -69,6 +69,8 @@ class FormHandler:
             raise InputError("There is both an uploaded paper and pasted text. Remove one of them.")
         if not upload and not text.strip():
             raise InputError("Upload a paper, or paste its text.")
+        if trial is None and text == EXAMPLE_PAPER.read_text(encoding="utf-8"):
+            trial = self.library.get(EXAMPLE)  # Its id is in no registry, and in no folder of --trials.
         audit = self.check.audit(Path(upload) if upload else text, trial, progress=progress)
         report, data = downloads = self._new_files("audit", AUDIT_DOWNLOADS)
         write_audit_report(audit, report, self.version)

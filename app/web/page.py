@@ -1,5 +1,6 @@
 """The Gradio page: one tab that audits a paper, and one that checks statements."""
 
+import json
 from collections.abc import Callable
 from html import escape
 from importlib.resources import files
@@ -68,7 +69,7 @@ def _audit_form(page: gr.Blocks, handler: FormHandler) -> None:
         progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio finds its tracker by this default.)
     ) -> list[Any]:
         def show_progress(done: int, total: int) -> None:
-            progress((done, total), desc="Checking", unit="sentences")
+            progress(done / max(total, 1), desc=f"Checked {done} of {total} sentences")
 
         return _outputs(
             handler,
@@ -88,13 +89,8 @@ def _audit_form(page: gr.Blocks, handler: FormHandler) -> None:
         example = gr.Button("Paste a fictional paper", scale=2)
         button = gr.Button("Audit", variant="primary", scale=3)
     fields = [upload, text, name, record]
-    example.click(
-        lambda: (None, EXAMPLE_PAPER.read_text(encoding="utf-8"), "", None),
-        None,
-        fields,
-        api_visibility="private",
-        show_progress="hidden",
-    )
+    example_values = [None, EXAMPLE_PAPER.read_text(encoding="utf-8"), "", None]
+    example.click(None, None, fields, js=f"() => {json.dumps(example_values)}")
     _add_results(page, "audit", button, audit, fields, AUDIT_DOWNLOADS)
 
 
