@@ -28,7 +28,12 @@ def block_entry(block: Block) -> Entry:
 def passage_entry(paper: Paper, passage: Passage) -> Entry:
     block, _, section = paper.blocks[passage.block]
     is_afloat = bool(block.cells and block.pages)  # A PDF sets a table wherever it fits.
-    place = {"block": passage.block, "start": passage.start, "end": passage.end, "page": block.page_at(passage.start)}
+    place: Entry = {
+        "block": passage.block,
+        "start": passage.start,
+        "end": passage.end,
+        "page": block.page_at(passage.start),
+    }
     place |= {"section": "" if is_afloat else section, "paragraph": passage.paragraph}
     table = None if passage.caption is None else exhibit_name(passage.caption) or "Table"
     return {"statement": passage.statement, "place": place | {"table": table}}

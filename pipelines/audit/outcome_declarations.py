@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from mgnet_ctr.statements.claims.typography import plain
 
 Rank = Literal["primary", "secondary", "other"]
+
+MOST_MENTIONS = 12
+"""In one sentence. Each is read against the whole of it."""
 
 _RANKS: dict[str, Rank] = {"primary": "primary", "main": "primary", "secondary": "secondary"}
 _MENTION = re.compile(
@@ -55,7 +59,7 @@ class Declaration(NamedTuple):
 
 def declarations(sentence: str) -> Iterator[Declaration]:
     text = plain(sentence)
-    for mention in _MENTION.finditer(text):
+    for mention in islice(_MENTION.finditer(text), MOST_MENTIONS):
         word, kind, before = (
             mention["rank"] or mention["bare"] or mention["alone"],
             mention["kind"] or "",

@@ -22,8 +22,8 @@ def read_pubmed_text(text: str) -> Document | None:
     if text.startswith("PMID- "):
         fields = _FIELD.findall(text)
         _check_single(sum(name == "PMID" for name, _ in fields))
-        title, abstract, banks = ([value for name, value in fields if name == each] for each in ("TI", "AB", "SI"))
-        return _abstract(" ".join(title), abstract, " ".join(banks))
+        titles, abstract, banks = ([value for name, value in fields if name == each] for each in ("TI", "AB", "SI"))
+        return _abstract(" ".join(titles), abstract, " ".join(banks))
     paragraphs = [tidy(each) for each in re.split(r"\n{2,}", text)]
     if len(paragraphs) < 4 or not _LAST_LINE.search(text) or not _CITATION.match(paragraphs[0]):
         return None
