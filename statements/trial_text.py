@@ -5,13 +5,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from mgnet_ctr.trials.errors import InputError, reading
+from mgnet_ctr.trials.errors import reading
 from mgnet_ctr.trials.nct_ids import nct_id
 from mgnet_ctr.trials.readers.legacy_xml.xml_study import xml_study
+from mgnet_ctr.trials.readers.text_headings import section_heading
 from mgnet_ctr.trials.readers.text_reader import read_text
 from mgnet_ctr.trials.readers.trial_files import STARTS, read_json_trial, read_record
 from mgnet_ctr.trials.record_limits import MAX_DOCUMENT_BYTES, check_limit
-from mgnet_ctr.trials.trial import RESULTS, Trial
+from mgnet_ctr.trials.trial import Trial
 from mgnet_ctr.trials.trial_memory import TrialMemory
 
 NAME = "the given text"
@@ -41,7 +42,7 @@ def trial_or_reference(value: object, section: str | None = None) -> object:
 
 
 def trial_from_text(text: str, section: str | None = None) -> Trial:
-    """Reads a protocol, a bare passage, or a record's JSON or XML. A passage is taken as `section`, or as Results."""
+    """Reads a protocol, a bare passage, or a record's JSON or XML. A passage is taken as `section`, if one is given."""
     with reading("the trial given as text"):
         check_limit(len(text), MAX_DOCUMENT_BYTES, "It", "characters")
         content = text.encode(errors="replace")
@@ -54,9 +55,12 @@ def _read(text: str, section: str | None) -> Trial:
         trial = read_json_trial(text)
     elif STARTS[".xml"].match(text[:1000]):
         trial = read_record(xml_study(text))
+    elif section and not _has_section_headings(text):
+        trial = read_text(f"{section}\n\n{text}")  # Filed by its wording, it might leave that section empty.
     else:
-        try:
-            trial = read_text(text)
-        except InputError:  # It has no headings. Any other fault is raised again.
-            trial = read_text(f"{section or RESULTS}\n\n{text}")
+        trial = read_text(text)
     return replace(trial, id=trial.id or NAME)
+
+
+def _has_section_headings(text: str) -> bool:
+    return any(heading and not heading.is_general for heading in map(section_heading, text.splitlines()))

@@ -10,7 +10,7 @@ from mgnet_ctr.trials.trial import SECTIONS
 
 MAX_STATEMENTS = 1_000
 TRIAL_FORMS = "an NCT id, the word 'example', a record, or the trial's text"
-EXAMPLE_BODY = {"statement": "Nausea occurred in 62 of 200 patients on fictumab.", "primary": "example"}
+EXAMPLE_BODY: dict[str, Any] = {"statement": "Nausea occurred in 62 of 200 patients on fictumab.", "primary": "example"}
 
 
 class _Closed(BaseModel):

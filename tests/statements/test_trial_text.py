@@ -16,14 +16,13 @@ def query_on(trial, library, **others):
 @pytest.mark.parametrize("name", ["fictional_protocol.txt", "fictional_trial.json", "fictional_trial.xml"])
 def test_a_files_text_gives_the_lines_of_the_file(library, name):
     file = EXAMPLE_TRIAL.with_name(name)
-    trial = query_on(file.read_text(encoding="utf-8"), library).primary
+    trial = query_on(file.read_text(encoding="utf-8"), library, section="Results").primary
     assert list(trial.lines()) == list(load_trial(file).lines())
 
 
-@pytest.mark.parametrize(("section", "expected"), [(None, "Results"), ("adverse events", "Adverse Events")])
-def test_a_passage_is_the_section_asked_about(library, section, expected):
-    lines = query_on(PASSAGE, library, section=section).primary.lines()
-    assert [(line.section, line.text) for line in lines] == [(expected, PASSAGE)]
+@pytest.mark.parametrize("section", [None, "Eligibility", "Adverse Events"])
+def test_a_passage_is_the_section_asked_about(library, section):
+    assert [line.text for line in query_on(PASSAGE, library, section=section).primary.lines(section)] == [PASSAGE]
 
 
 def test_one_text_is_one_trial(library):
