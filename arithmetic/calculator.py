@@ -1,9 +1,10 @@
 """Checks a statement clause by clause, and decides the clauses that its figures settle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.checks.facts import facts_for
+from mgnet_ctr.arithmetic.checks.notes import Note, notes_on
 from mgnet_ctr.arithmetic.checks.steps import lines_of, worked_steps
 from mgnet_ctr.arithmetic.linking.arm_mentions import TRIAL_ROLE
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
@@ -25,12 +26,18 @@ IDENTIFYING_RARITY = 1.3
 
 @dataclass(frozen=True)
 class ClauseCheck:
-    clause: Clause
+    view: ClauseView
     links: tuple[Link, ...] = ()
     """One for each of the clause's figures."""
     calculation: Calculation | None = None
     swapped_arms: tuple[tuple[int, int], ...] = ()
     """Where the clause names arms whose figures are each another arm's."""
+    notes: tuple[Note, ...] = ()
+    """For a clause on whole records that the figures do not settle."""
+
+    @property
+    def clause(self) -> Clause:
+        return self.view.clause
 
 
 def calculate(query: Query) -> Calculation | None:
@@ -56,14 +63,16 @@ def check_clauses(query: Query, sentence: Sentence) -> list[ClauseCheck]:
 def _check(candidates: Candidates) -> ClauseCheck:
     view = candidates.view
     links = fitted_model().links(candidates)
-    calculation: Calculation | None
+    check = ClauseCheck(view, tuple(links), swapped_arms=_swapped_arms(links, candidates))
     if wrong := [link for link in links if _is_surely_wrong(link, links, candidates)]:
-        calculation = Calculation(False, worked_steps(wrong, view.sentence), lines_of(wrong))
-    elif _is_surely_right(links, view):
-        calculation = Calculation(True, worked_steps(links, view.sentence), lines_of(links))
-    else:
-        calculation = facts_for(links, candidates)
-    return ClauseCheck(view.clause, tuple(links), calculation, _swapped_arms(links, candidates))
+        return replace(check, calculation=Calculation(False, worked_steps(wrong, view.sentence), lines_of(wrong)))
+    if _is_surely_right(links, view):
+        return replace(check, calculation=Calculation(True, worked_steps(links, view.sentence), lines_of(links)))
+    if view.query.has_extracts:
+        return replace(check, calculation=facts_for(links, candidates))
+    notes = tuple(notes_on(links, candidates))
+    lines = lines_of(link for link in links if max(link.right, link.wrong) > 0.5)
+    return replace(check, calculation=Calculation(None, "; ".join(note.text for note in notes), lines), notes=notes)
 
 
 def _swapped_arms(links: list[Link], candidates: Candidates) -> tuple[tuple[int, int], ...]:
@@ -128,8 +137,9 @@ def _is_surely_wrong(link: Link, links: list[Link], candidates: Candidates) -> b
         return False
     table = link.best.row.table
     explained = {other.figure for other in links if other.best and other.right > 0.5 and other.best.row.table == table}
-    is_a_direction = link.figure.part in (Part.COMPARISON, Part.CHANGE)  # Of what, only its words can tell.
-    if candidates.support(explained) >= IDENTIFYING_RARITY and link.wrong >= SURE_BY_NUMBERS and not is_a_direction:
+    # What is higher, or primary, only the clause's words can tell.
+    needs_words = link.figure.part in (Part.COMPARISON, Part.CHANGE, Part.OUTCOME_RANK)
+    if candidates.support(explained) >= IDENTIFYING_RARITY and link.wrong >= SURE_BY_NUMBERS and not needs_words:
         return True
     # Where one figure after another is off, the statement is more likely about something else.
     is_one_slip = all(other.figure.run == link.figure.run for other in links if other.wrong > 0.5)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from mgnet_ctr.modeling_mgnet.members.modeling_mgnet import MGNetModel
 from mgnet_ctr.pipelines.cases import Case
-from mgnet_ctr.pipelines.premise_text import written_lines
+from mgnet_ctr.pipelines.premises.premise_text import written_lines
 
 
 def literal_mgnet(model: MGNetModel, backbone: nn.Module, case: Case, pads: bool = False) -> tuple[Tensor, Tensor]:

@@ -1,10 +1,11 @@
 """A clause made ready for the members: what the arithmetic found, and the lines worth reading."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.calculator import ClauseCheck
+from mgnet_ctr.pipelines.patients.criterion_cases import Criterion
 from mgnet_ctr.statements.query import LineKey, Query
 from mgnet_ctr.trials.trial import Trial
 
@@ -22,14 +23,18 @@ class Case:
     """Each line's BM25 score."""
     check: ClauseCheck | None = None
     """None for a model that does not use the arithmetic."""
+    passage_scores: tuple[float, ...] = ()
+    """On a whole record, each line's probability of being evidence according to the passage ranker."""
     evidence_scores: tuple[float, ...] = ()
     """Each line's probability of being evidence, once the evidence members have spoken."""
+    criterion: Criterion | None = None
+    """For a note on a patient. The case's statement is then the criterion, and its premise the note."""
     other_statement: str = ""
     """For the joint network."""
 
     @cached_property
     def domain(self) -> str:
-        return domain_of(self.query)
+        return "patient" if self.criterion else domain_of(self.query)
 
     @property
     def is_benchmark(self) -> bool:
@@ -42,6 +47,10 @@ class Case:
     @property
     def calculated_verdict(self) -> bool | None:
         return self.calculation.holds if self.calculation else None
+
+
+def criterion_case(query: Query, criterion: Criterion) -> Case:
+    return Case(replace(query, statement=criterion.hypothesis), (criterion.key,), (1.0,), criterion=criterion)
 
 
 def domain_of(query: Query) -> str:

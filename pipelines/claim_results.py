@@ -9,7 +9,7 @@ from mgnet_ctr.arithmetic.linking.cells import Origin
 from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.evidence import Scores, best_first
-from mgnet_ctr.pipelines.premise_text import excerpt
+from mgnet_ctr.pipelines.premises.excerpts import excerpt
 from mgnet_ctr.pipelines.verdicts import LIKELY, links_of, missing_results
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, LineKey

@@ -52,11 +52,22 @@ def judge_with(ask_members: Ask, config: EnsembleConfig, queries: Sequence[Query
 
 
 def find_evidence(ask_members: Ask, config: EnsembleConfig, cases: Sequence[Case]) -> list[JudgedClause]:
-    """Gives each case its `evidence_scores`. On a record, a decided clause's linked lines are its evidence."""
+    """Gives each case its `evidence_scores`. On a record, a decided clause's linked lines are its evidence.
+
+    A write-up keeps close to the record's words, so there the passage ranker needs no help.
+    """
     weights = config.evidence_weights
-    clauses = [JudgedClause(case, {}) for case in cases]
-    searched = [n for n, case in enumerate(cases) if weights and (case.is_benchmark or case.calculated_verdict is None)]
+    clauses = [JudgedClause(replace(case, evidence_scores=case.passage_scores), {}) for case in cases]
+    searched = [
+        number
+        for number, case in enumerate(cases)
+        if weights and (case.is_benchmark or case.calculated_verdict is None)
+        if not (case.check and case.domain == "write-up")
+    ]
     for number, said in zip(searched, ask_members(weights, [cases[n] for n in searched]), strict=True):
+        case = cases[number]
         scores: np.ndarray = soft_vote({name: said[name].evidence for name in weights}, weights)
-        clauses[number] = JudgedClause(replace(cases[number], evidence_scores=tuple(scores)), said)
+        if case.check and case.passage_scores:
+            scores = (scores + case.passage_scores) / 2
+        clauses[number] = JudgedClause(replace(case, evidence_scores=tuple(scores)), said)
     return clauses

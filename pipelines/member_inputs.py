@@ -9,7 +9,7 @@ from mgnet_ctr.modeling_mgnet.members.member_running import Opinion
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.line_features import line_features
-from mgnet_ctr.pipelines.premise_text import headed_lines, premise_for, written_lines
+from mgnet_ctr.pipelines.premises.premise_text import headed_lines, premise_for, written_lines
 
 
 def member_input(case: Case, config: MemberConfig) -> MemberInput:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mgnet_ctr.arithmetic.calculator import check_clauses
+from mgnet_ctr.arithmetic.calculator import ClauseCheck, check_clauses
 from mgnet_ctr.pipelines.cases import Case, domain_of
 from mgnet_ctr.pipelines.shortlisting import prepare_case
 from mgnet_ctr.statements.claims.clauses import Clause, Sentence, split_claims
@@ -16,15 +16,17 @@ def cases_of(query: Query, uses_arithmetic: bool) -> list[Case]:
     """One case for each clause. The papers' systems, and NLI4CT's statements, take a statement whole."""
     if not uses_arithmetic:
         return [prepare_case(query)]
+    cases = [prepare_case(clause, check) for clause, check in worded_clauses(query)]
+    return cases or [Case(query)]  # A mere reference claims nothing, so it has no lines.
+
+
+def worded_clauses(query: Query) -> list[tuple[Query, ClauseCheck]]:
     is_whole = domain_of(query) == "benchmark"
     sentence = split_claims(query.statement, is_whole)
-    cases = [
-        prepare_case(
-            query if is_whole else replace(query, statement=_worded(sentence, check.clause, query.context)), check
-        )
+    return [
+        (query if is_whole else replace(query, statement=_worded(sentence, check.clause, query.context)), check)
         for check in check_clauses(query, sentence)
     ]
-    return cases or [Case(query)]  # A mere reference claims nothing, so it has no lines.
 
 
 def _worded(sentence: Sentence, clause: Clause, context: str) -> str:
@@ -35,6 +37,6 @@ def _worded(sentence: Sentence, clause: Clause, context: str) -> str:
     if text.startswith("(") and text.find(")") in (-1, len(text) - 1):
         text = text.strip("()., ")
     for short, long in read_context(context).abbreviations.items():
-        if short in text and long.lower() not in text.lower():
+        if short in text and long.lower() not in text.lower() and f"({short}" not in text:
             text = re.sub(rf"\b{re.escape(short)}\b", lambda found, long=long: f"{long} ({found[0]})", text, count=1)  # type: ignore[misc]
     return f"{text[:1].upper()}{text[1:]}."

@@ -42,6 +42,10 @@ class Query:
             return {"primary": self.primary}
         return {"primary": self.primary, "secondary": self.secondary}
 
+    @property
+    def has_extracts(self) -> bool:
+        return any(trial.is_extract for trial in self.trials.values())
+
     def line_keys(self) -> Iterator[LineKey]:
         """Every line of the premise, in reading order."""
         for role, trial in self.trials.items():

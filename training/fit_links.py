@@ -1,11 +1,9 @@
 """Fits the arithmetic's link model, and writes it to arithmetic/linking/link_weights.py."""
 
-import argparse
-import json
 import random
-import textwrap
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,10 +12,10 @@ from tqdm.auto import tqdm
 
 from mgnet_ctr.arithmetic.linking import link_weights
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example
-from mgnet_ctr.training.arguments import RunArguments
 from mgnet_ctr.training.command import run_command
-from mgnet_ctr.training.examples.corpus import Corpus, load_corpus
+from mgnet_ctr.training.examples.corpus import Corpus
 from mgnet_ctr.training.examples.lessons import pair_key
+from mgnet_ctr.training.fitted_files import fit_and_write
 from mgnet_ctr.training.generation.generate import generate_examples
 from mgnet_ctr.training.linking.link_targets import (
     LinkTarget,
@@ -27,11 +25,9 @@ from mgnet_ctr.training.linking.link_targets import (
     with_swapped_arms,
 )
 from mgnet_ctr.training.linking.word_doubts import fit_word_doubts
-from mgnet_ctr.training.recipe_files import load_recipe
 
 GENERATED = {"records": 1500, "extracts": 1000}
-NETWORKS, UNITS, EPOCHS, FIGURES_IN_A_BATCH = 3, 32, 12, 256
-HEADER = '"""The fitted link model. Written by `python -m mgnet_ctr.training.fit_links`; do not edit."""\n'
+NETWORKS, UNITS, EPOCHS, FIGURES_IN_A_BATCH = 3, 40, 10, 256
 
 
 def link_examples(corpus: Corpus) -> list[Example]:
@@ -72,7 +68,8 @@ def fit_network(targets: list[LinkTarget], seed: int) -> list[np.ndarray]:
     return [weight.detach().double().numpy() for weight in network.parameters()]
 
 
-def fitted_source(corpus: Corpus) -> str:
+def fitted_links(corpus: Corpus) -> dict[str, Any]:
+    """Fits the network that links figures to cells."""
     examples = link_examples(corpus)
     natural = {each.id for each in corpus.train + corpus.written_train}  # Templates repeat a few words too often.
     doubts = fit_word_doubts(each for each in examples if each.id in natural)
@@ -84,18 +81,8 @@ def fitted_source(corpus: Corpus) -> str:
         "bias": np.concatenate(bias),
         "output": np.hstack(output)[0] / NETWORKS,
     }
-    fitted = {name: values.round(3).tolist() for name, values in weights.items()} | {"doubts": doubts}
-    return f'{HEADER}\nFITTED = """\n{textwrap.fill(json.dumps(fitted), 120, break_on_hyphens=False)}\n"""\n'
-
-
-def fit_links(command_line: Sequence[str]) -> None:
-    parser = argparse.ArgumentParser(prog="python -m mgnet_ctr.training.fit_links", description=__doc__)
-    parser.add_argument("--data", help="NLI4CT's folder. Left out, it is downloaded.")
-    parser.add_argument("--trials", help="A folder in which NCT ids are looked up first.")
-    args = parser.parse_args(command_line)
-    run = RunArguments(recipe="default", data=args.data, trials=args.trials)
-    Path(link_weights.__file__).write_text(fitted_source(load_corpus(run, load_recipe(run))), encoding="utf-8")
+    return {name: values.round(3).tolist() for name, values in weights.items()} | {"doubts": doubts}
 
 
 if __name__ == "__main__":
-    run_command(fit_links)
+    run_command(partial(fit_and_write, "fit_links", fitted_links, link_weights))

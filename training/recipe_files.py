@@ -34,8 +34,14 @@ class DataRecipe:
     """The share of --data to use, for a second stage that only needs to keep it in mind."""
     written: bool = False
     """The model-labelled statements on registry records that come with the package."""
+    statements: Share = 1.0
+    """With `written`: the share to use of its short statements."""
     write_ups: Share = 0.0
     """With `written`: the share to use of the model-written write-ups' sentences, each with its wrong twins."""
+    patients: Share = 0.0
+    """The share to use of the invented patients that come with the package, criterion by criterion."""
+    caveats: NonNegativeInt = 0
+    """How many invented records to ask about a planned enrolment, a missing value or a reporting threshold."""
     generated: dict[Literal["extracts", "records"], NonNegativeInt] = field(default_factory=dict)
     """How many statements (for the joint network, pairs) to generate from "extracts" and from "records"."""
     reworded: Share = 0.0

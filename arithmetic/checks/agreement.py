@@ -88,7 +88,9 @@ def _holds(figure: Figure, cell: Cell, value: float) -> bool | None:
         if is_same or (cell.relation != "=" and figure.relation != "="):
             return is_same
         is_patients_value = cell.relation != "=" and is_a_criterion
-        return None if is_patients_value else figure.admits(value, cell.step)
+        # Follow-up of 40 months agrees with a time frame of "up to 5 years", and the record gives no more.
+        is_within = cell.relation != "=" and Figure(0, 0, cell.part, value, relation=cell.relation).admits(figure.value)
+        return None if is_patients_value or is_within else figure.admits(value, cell.step)
     # One digit fits too much: "the interval includes 1" is not about a ratio of 0.97.
     is_one_digit = figure.is_exact and figure.step == 1 and abs(figure.value) < 3 and not cell.unit
     if figure.is_denied or cell.is_unclear or (is_one_digit and not is_same and figure.admits(value)):

@@ -1,4 +1,4 @@
-"""What the arithmetic tells the verdict member about a clause that it cannot decide."""
+"""What the arithmetic tells the verdict member about a statement on NLI4CT's extracts that it cannot decide."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -42,7 +42,7 @@ def _facts(links: Sequence[Link], candidates: Candidates) -> Iterator[Fact]:
     """The most telling first."""
     view, sentence = candidates.view, candidates.view.sentence
     linked = [link for link in links if link.best and (link.wrong > 0.5 or link.right > max(link.wrong, WORTH_TELLING))]
-    equal = [link for link in linked if link.right > link.wrong and link.best and _is_posted_as_stated(link)]
+    equal = [link for link in linked if link.right > link.wrong and link.best and is_posted_as_stated(link)]
     for link in sorted(linked, key=lambda link: -link.wrong):
         if link not in equal:
             yield worked_steps([link], sentence), lines_of([link])
@@ -53,14 +53,14 @@ def _facts(links: Sequence[Link], candidates: Candidates) -> Iterator[Fact]:
         yield from ((text, [line]) for text, line in limit_facts(candidates))
     if absent := [figure for figure in unlinked if not len(view.index.rows_holding(figure))]:
         yield f"not in the record: {', '.join(stated(figure, sentence) for figure in absent[:4])}", ()
-    yield from _commonest_events(view)
+    yield from commonest_events(view)
     if len(equal) < 2:
         for row in _named_rows(linked, candidates):
             yield _row_fact(row, view)
             yield from _significance(row, candidates)
 
 
-def _is_posted_as_stated(link: Link) -> bool:
+def is_posted_as_stated(link: Link) -> bool:
     assert link.best is not None
     figure, cell = link.figure, link.best.cell
     is_restated = figure.value == cell.value and not figure.is_implied
@@ -100,23 +100,25 @@ def _row_fact(row: Row, view: ClauseView) -> Fact:
         return "", ()
     parts = [", ".join(f"{cell.text} in {short_name(row.arm_text(cell))}" for cell in cells), row.remark]
     if len(cells) == 2 and not row.remark:
-        parts.append(_contrast(row, *cells))
+        parts.append(contrast({short_name(row.arm_text(cell)): cell for cell in cells}))
     if not named:
         totals = (arm_values(row, place) for place, arm in enumerate(row.arms) if not arm.position and columns)
         parts += [f"{values[-1].text} in {row.arm_text(values[-1])}" for values in totals if values]
     return f"{short_name(row.name)}: {'; '.join(filter(None, parts))}", [line for cell in cells for line in cell.lines]
 
 
-def _contrast(row: Row, first: Cell, second: Cell) -> str:
-    low, high = sorted((first, second), key=lambda cell: cell.value)
+def contrast(cells: dict[str, Cell]) -> str:
+    """Of two arms' values, by the arms' names."""
+    in_order = sorted(cells.items(), key=lambda item: item[1].value)
+    (low_name, low), (high_name, high) = in_order[0], in_order[-1]
     if low.value == high.value:
         return "the same in both"
     gap = high.value - low.value
     amount = f"{gap:.1f} points" if high.unit == PERCENT else written(round(gap, 6))
     if high.value <= 0:
-        return f"a larger fall in {short_name(row.arm_text(low))} by {amount}"
+        return f"a larger fall in {low_name} by {amount}"
     ratio = f" ({high.value / low.value:.1f} times)" if 0 < 1.5 * low.value <= high.value else ""
-    return f"higher in {short_name(row.arm_text(high))} by {amount}{ratio}"
+    return f"higher in {high_name} by {amount}{ratio}"
 
 
 def _significance(row: Row, candidates: Candidates) -> Iterator[Fact]:
@@ -125,7 +127,7 @@ def _significance(row: Row, candidates: Candidates) -> Iterator[Fact]:
         yield from ((cell.text, cell.lines) for cell in analyses[0].cells if cell.part is Part.SIGNIFICANCE)
 
 
-def _commonest_events(view: ClauseView) -> Iterator[Fact]:
+def commonest_events(view: ClauseView) -> Iterator[Fact]:
     text = view.text
     if view.query.section not in (None, ADVERSE_EVENTS) or not re.search("most (?:common|freq|prev)|commonest", text):
         return

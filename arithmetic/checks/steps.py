@@ -41,17 +41,21 @@ def record_says(candidate: Candidate) -> str:
 
 def worked_steps(links: Iterable[Link], sentence: Sentence) -> str:
     """One step for each cell, under the name of its row and arm."""
-    by_cell: dict[tuple[str, str, bool], list[Figure]] = {}
+    by_cell: dict[tuple[str, str, bool], tuple[Candidate, list[Figure]]] = {}
     for link in links:
         if best := link.best:
-            by_cell.setdefault((place_of(best), best.cell.text, bool(best.agreement.holds)), []).append(link.figure)
+            key = (place_of(best), best.cell.text, bool(best.agreement.holds))
+            by_cell.setdefault(key, (best, []))[1].append(link.figure)
     steps, above = [], ""
-    for (place, text, holds), figures in by_cell.items():
-        steps.append(
-            f"{f'{place}: ' * (place not in ('', above))}{text}{_relation(figures, holds, sentence)}, {VERDICTS[holds]}"
-        )
+    for (place, _, _), (best, figures) in by_cell.items():
+        steps.append(f"{place}: " * (place not in ("", above)) + step(figures, best, sentence))
         above = place
     return "; ".join(steps)
+
+
+def step(figures: Sequence[Figure], candidate: Candidate, sentence: Sentence) -> str:
+    holds = bool(candidate.agreement.holds)
+    return f"{candidate.cell.text}{_relation(figures, holds, sentence)}, {VERDICTS[holds]}"
 
 
 def _relation(figures: Sequence[Figure], holds: bool, sentence: Sentence) -> str:

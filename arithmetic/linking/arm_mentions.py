@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from mgnet_ctr.arithmetic.linking.cells import ArmName
 from mgnet_ctr.statements.claims.clauses import Word
 from mgnet_ctr.statements.claims.figure import Figure, Part
-from mgnet_ctr.trials.search.wording import concepts
+from mgnet_ctr.trials.search.wording import concepts, stem
 
 GENERAL_WORDS = concepts("arm participant trial treatment dose mg day daily week therapy all only phase compared")
 """These stand in arms' titles and descriptions without naming one."""
 LONGEST_GAP_IN_A_LIST = 30
 _BEFORE_AN_ARM = re.compile(r"\b(?:with|on|to|in|for|among|receiv\w+|given|taking|than|vs\.?|versus|and|the) $")
 _AFTER_AN_ARM = re.compile(r"[\w-]*(?: [\w-]+)? (?:arm|group|cohort|patient|participant|recipient)")
+_NAMES_AN_ARM = re.compile(r" (?:arm|group|patient|participant)")
+_OPENS_A_NAME = re.compile(r"(?:\b(?:the|of|in|among)|\d) $")
+_CONTROL = stem("control")
 _SEPARATOR = re.compile(r"\b(?:and|or|vs|versus|than|compared|against|whereas|but)\b|;|/(?=[ \d])")
 _CONTRAST = re.compile(
     r"\b(?:than|vs\.?|versus|compared|relative|against|over|unlike|as(?= with| on| in| among| for))(?: [\w-]+){0,4} $"
@@ -39,6 +42,10 @@ def find_mentions(
     columns = [place for place, arm in enumerate(arms) if arm.position]
     for word in words:
         is_figure = word.figure is not None and word.figure.part is not Part.DOSE
+        if word.text in ("treated", "treatment") and _NAMES_AN_ARM.match(text, word.end):
+            tested = {place for place in columns if _CONTROL not in arms[place].described}
+            if 0 < len(tested) < len(columns) and _OPENS_A_NAME.search(text[max(word.start - 12, 0) : word.start]):
+                found.append(Mention(word.start, word.end, frozenset(tested)))
         if is_figure or word.key in GENERAL_WORDS or any(each.start <= word.start < each.end for each in found):
             continue
         if text.startswith((" trial", " study"), word.end) and not _AFTER_AN_ARM.match(text, word.end + 1):

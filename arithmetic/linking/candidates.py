@@ -21,6 +21,7 @@ MOST_ARMS_TO_PAIR = 3
 """With more arms, only the pair that the clause names is compared."""
 _CONTRASTS = {Part.DIFFERENCE, Part.RATIO, Part.ESTIMATE, Part.COMPARISON, Part.CHANGE}
 _OF_COUNTS = re.compile(r"\b(?:more|fewer|number of|as many) (?!common|frequent|often|likely|prevalent|than)")
+_ATTACHED = re.compile(r"[)\]]* (?:(?:patients|participants) )?(?:(?:in|on|with|of|for|among) )?(?:the )?")
 _IN_EACH_ARM = re.compile(r"(?<!across )\b(?:both|each|every|either|neither)(?: of the)?(?: \w+)? (?:arm|group|cohort)")
 
 
@@ -116,7 +117,10 @@ class Candidates:
             return False
         # With several figures and no name found for this arm, the likelier fault is a name that went unrecognised.
         is_alone = sum(run[0].part in OF_ONE_ARM and run[0].is_exact for run in self.view.runs.values()) <= 1
-        return is_alone or any(arms[0] in mention.arms for mention in named.mentions)
+        # Of two arms, though, a name that follows its figure at once leaves the other figure to the other arm.
+        gap = self.view.sentence.text[self.view.runs[candidate.figure.run][-1].end : own.start]
+        is_attached = sum(bool(arm.position) for arm in candidate.row.arms) == 2 and _ATTACHED.fullmatch(gap)
+        return is_alone or bool(is_attached) or any(arms[0] in mention.arms for mention in named.mentions)
 
     def _is_not_enough(self, candidate: Candidate, of_row: list[Candidate]) -> bool:
         """A figure that is given for each arm is not confirmed while another arm belies it."""

@@ -10,9 +10,12 @@ from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
 from mgnet_ctr.arithmetic.linking.cells import Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import NEAR, ClauseView
 from mgnet_ctr.statements.claims.clauses import Word
+from mgnet_ctr.statements.claims.context import telling_figures
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, VERBAL, Figure, Part
 from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 
+_OPENING = re.compile(r"(?:among|in|for|at|after|when|within)\b[^,]*,")
+"""A phrase that may confine all that follows to a subgroup, a time or an analysis."""
 _STATISTICS = (("mean", "median"), ("hazard", "odds"))
 
 
@@ -34,12 +37,21 @@ class LinkFeatures:
     def __init__(self, candidates: Candidates, doubts: Mapping[str, float]) -> None:
         self.found, self.view, self._doubts = candidates, candidates.view, doubts
         self._left_over = {row: self.view.unexplained([row]) for row in candidates.rows}
+        opening = _OPENING.match(self.view.text)
+        self._opening_end = self.view.clause.start + opening.end() if opening else 0
         self._of_row = {row: self._row_features(row, doubts) for row in candidates.rows}
         self._best_name = max((own[0] for own in self._of_row.values()), default=0)
         self._by_table: dict[object, set[Figure]] = {}
         for row, explained in candidates.explained.items():
             self._by_table.setdefault(row.table, set()).update(explained)
+        self._share_held = self._held_by_the_record()
         self._runs = sorted(self.view.runs.values(), key=lambda run: run[0].start)
+
+    def _held_by_the_record(self) -> float:
+        """The share of the rest of the write-up's telling figures that some row holds."""
+        own = {figure.value for figure in self.found.figures}
+        others = [figure for figure in telling_figures(self.view.query.context) if figure.value not in own]
+        return (sum(len(self.view.index.rows_holding(figure)) > 0 for figure in others) + 1) / (len(others) + 2)
 
     def matrix(self, figure: Figure) -> np.ndarray:
         """(candidates, features)"""
@@ -92,6 +104,9 @@ class LinkFeatures:
             text.endswith("from ", 0, self.view.runs[figure.run][0].start),
             # A number that the write-up repeats, or that the record has in another place, is less likely a slip.
             self._is_repeated(figure),
+            # A paper on a subgroup or a substudy has few figures that the record holds.
+            bool(self.view.query.context),
+            self._share_held,
             self.found.rarity[figure] * any(each.agreement.holds for each in self.found.of_figure[figure]),
         ]
 
@@ -119,6 +134,8 @@ class LinkFeatures:
             math.log1p(view.index.weight((row.details | row.described) & view.words)) / 3,
             math.log1p(doubt(left_over, doubts)),
             doubt(left_over, doubts) == 0,
+            math.log1p(doubt([word for word in left_over if word.end <= self._opening_end], doubts)),
+            math.log1p(doubt(self._qualifiers(row, left_over), doubts)),
             len(left_over) / max(len(view.clause.words), 1),
             has_other_statistic(view, row),
             any(each in explained for each in times),
@@ -128,6 +145,15 @@ class LinkFeatures:
             any(each not in explained for each in ranks),
             bool(ranks) * self._share(view.primary_outcome, row.words),
             any(cell.part is Part.OUTCOME_RANK and cell.value == 1 for cell in row.cells),
+        ]
+
+    def _qualifiers(self, row: Row, left_over: Sequence[Word]) -> list[Word]:
+        """The unexplained words next to the row's name, which may narrow it: "drug-related" serious events."""
+        named = [word for word in self.view.clause.words if word.key in (row.label or row.title)]
+        return [
+            word
+            for word in left_over
+            if any(min(abs(word.start - each.end), abs(each.start - word.end)) < 2 for each in named)
         ]
 
     def _place_features(self, figure: Figure, row: Row, left: frozenset[str], right: frozenset[str]) -> list[float]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +13,7 @@ from mgnet_ctr.arithmetic.linking.text_rows import text_rows
 from mgnet_ctr.arithmetic.linking.two_trials import joined_rows
 from mgnet_ctr.statements.claims.context import abbreviations
 from mgnet_ctr.statements.claims.figure import SLACK, Figure, Part
-from mgnet_ctr.statements.query import Query, Role
+from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.trial import Trial
 
 ROWS_BY_WORDS, ROWS_BY_WORDS_AND_NUMBERS, TEXT_ROWS, SIZE_ROWS = 6, 10, 5, 3
@@ -44,6 +45,17 @@ class RowIndex:
         self._sections = np.array([row.line.section for row in rows], dtype=str)
         self._is_text = np.array([row.kind is RowKind.TEXT for row in rows], dtype=bool)
         self._is_size = np.array([row.kind is RowKind.SIZES for row in rows], dtype=bool)
+
+    @cached_property
+    def arm_of_line(self) -> dict[LineKey, tuple[Row, int]]:
+        """The row of each line of a table, and the place of its arm."""
+        return {
+            cell.lines[0]: (row, cell.arms[0])
+            for row in self.rows
+            if row.kind is not RowKind.ANALYSIS
+            for cell in row.cells
+            if cell.origin is Origin.POSTED and len(cell.arms) == len(cell.lines) == 1
+        }
 
     def weight(self, words: Iterable[str]) -> float:
         """How much the words say. One that few tables have counts for more."""

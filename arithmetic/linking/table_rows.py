@@ -23,7 +23,14 @@ from mgnet_ctr.trials.trial import ADVERSE_EVENTS, RESULTS, Trial
 STARTED = "participants enrolled, randomized or assigned"
 NOT_COMPLETED = "discontinued, withdrew"
 EVENT_TOTALS = {"serious": "Serious adverse events", "other": "Non-serious adverse events", "death": "Deaths"}
-CONTROL_SIGNS = (r"\bcontrol|no intervention", "placebo|sham", "comparator|usual|standard")
+CONTROL_SIGNS = (
+    r"\bcontrol|no intervention",
+    "placebo|sham",
+    "comparator|usual|standard",
+    r"\b(?:only|alone|off|without)\b",
+)
+TESTED = "intervention experimental active treated drug medicine device"
+"""What writers call an arm that is not the control."""
 KINDS = {"flow": RowKind.FLOW, "baseline": RowKind.BASELINE}
 BASELINE = concepts("baseline")
 RANKS = {"primary": 1, "secondary": 2}
@@ -56,13 +63,17 @@ def _arm_names(trial: Trial, role: Role, groups: Sequence[Group]) -> tuple[ArmNa
     protocol = {arm.group.title.casefold(): arm for arm in trial.tables.arms}
     kinds = [f"{group.title.lower()} {getattr(protocol.get(group.title.casefold()), 'kind', '')}" for group in groups]
     # Records often type both arms as comparators, so the plainest sign of a control that any arm has decides.
-    sign = next((sign for sign in CONTROL_SIGNS if any(re.search(sign, kind) for kind in kinds)), CONTROL_SIGNS[0])
+    sign = next(
+        (sign for sign in CONTROL_SIGNS if 0 < sum(bool(re.search(sign, kind)) for kind in kinds) < len(kinds)),
+        CONTROL_SIGNS[0],
+    )
     for place, group in enumerate(groups):
         arm = protocol.get(group.title.casefold())
         if trial.is_extract and not group.description and place < len(trial.tables.arms):
             arm = trial.tables.arms[place]  # An extract's event tables only number their cohorts.
         described = " ".join([group.description[:300], *((arm.group.title, *arm.interventions) if arm else ())])
-        described += " control" if re.search(sign, kinds[place]) else " intervention experimental active"
+        described += " control" if re.search(sign, kinds[place]) else f" {TESTED}"
+        described += " combination" * bool(re.search(r"\+|\b(?:plus|and|with)\b", group.title.lower()))
         words = frozenset() if re.fullmatch(r"Cohort \d", group.title) else _words(group.title)
         names.append(
             _total(role) if group.is_total else ArmName(group.title, words, _words(described), role, place + 1)

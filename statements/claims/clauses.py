@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from functools import lru_cache
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.figure_parts import read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references
@@ -49,6 +50,7 @@ class Sentence:
     clauses: tuple[Clause, ...]
 
 
+@lru_cache(maxsize=64)  # Each sentence of a write-up looks back at those before it, for every table.
 def split_claims(statement: str, is_one_clause: bool = False) -> Sentence:
     text = without_references(plain(statement))
     numbers = read_figures(text)

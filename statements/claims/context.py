@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mgnet_ctr.statements.claims.clauses import SENTENCE_BREAK
-from mgnet_ctr.statements.claims.figure import Part
+from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.figure_parts import PEOPLE_AFTER, read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references
 from mgnet_ctr.trials.search.wording import concepts
@@ -15,7 +15,7 @@ from mgnet_ctr.trials.search.wording import concepts
 LONGEST_DEFINITION = 120
 """In characters before its bracket."""
 SENTENCES_BEFORE = 3
-LONGEST_SEARCHED = 100_000
+LONGEST_SEARCHED, MOST_TELLING = 100_000, 60
 
 _ABBREVIATION = re.compile(r"[(\[]((?=[\w-]*[A-Z][\w-]*[A-Z\d]|\d\w*[A-Z])[\w-]{2,10})[)\];,]")
 _NICKNAME = re.compile(r"[(\[](?:the )?([\w-]+(?: [\w-]+)?) (?:group|arm)[)\];,]")
@@ -44,12 +44,23 @@ def read_context(text: str) -> Context:
 
 
 @lru_cache(maxsize=8)
+def _figures(text: str) -> tuple[str, list[Figure]]:
+    text = without_references(plain(text[:LONGEST_SEARCHED]))
+    return text, read_figures(text)
+
+
+@lru_cache(maxsize=8)
 def group_sizes(text: str) -> Counter[float]:
     """How often a text gives each number as a number of people or a denominator."""
-    text = without_references(plain(text[:LONGEST_SEARCHED]))
-    return Counter(
-        each.value for each in read_figures(text) if each.part is Part.SIZE or PEOPLE_AFTER.match(text, each.end)
-    )
+    text, figures = _figures(text)
+    return Counter(each.value for each in figures if each.part is Part.SIZE or PEOPLE_AFTER.match(text, each.end))
+
+
+@lru_cache(maxsize=8)
+def telling_figures(text: str) -> list[Figure]:
+    """Results of three digits or more, which a record seldom holds by chance."""
+    results = (each for each in _figures(text)[1] if each.is_exact and each.part not in (Part.TIME, Part.DOSE))
+    return [each for each in results if abs(each.value) / each.step >= 100][:MOST_TELLING]
 
 
 def sentences_before(statement: str, context: str) -> list[str]:
@@ -64,8 +75,15 @@ def abbreviations(texts: Iterable[str]) -> dict[str, str]:
     for text in texts:
         for found in _ABBREVIATION.finditer(text):
             short = found[1].removesuffix("s")
-            letters, before = re.sub(r"\W", "", short.lower()), _text_before(text, found).rstrip()
-            starts = [word.start() for word in re.finditer(r"\w+", before)][: -len(letters) - 5 : -1]
+            letters, before = (
+                re.sub(r"\W", "", short.lower()),
+                re.split(r"[.;:] |[(\[]", _text_before(text, found))[-1].rstrip(),
+            )
+            # A hyphenated word is tried whole first: "ST-segment elevation", not "segment elevation".
+            nearest = slice(None, -len(letters) - 5, -1)
+            starts = [
+                word.start() for form in (r"\w[\w-]*", r"\w+") for word in list(re.finditer(form, before))[nearest]
+            ]
             if short not in defined and (
                 long := next((before[n:] for n in starts if _spells(letters, before[n:])), "")
             ):

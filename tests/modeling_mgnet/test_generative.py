@@ -6,7 +6,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokeni
 
 from mgnet_ctr.pipelines.judging import judge_queries
 from mgnet_ctr.pipelines.member_inputs import encoded
-from mgnet_ctr.pipelines.premise_text import written_lines
+from mgnet_ctr.pipelines.premises.premise_text import written_lines
 from mgnet_ctr.training.losses import sequence_loss
 from mgnet_ctr.training.run import train
 

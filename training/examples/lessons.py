@@ -12,9 +12,12 @@ from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.judging import find_evidence
 from mgnet_ctr.pipelines.member_inputs import ask
+from mgnet_ctr.pipelines.premises.record_premise import shown_passages
 from mgnet_ctr.pipelines.splitting import cases_of
-from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, LABELS, NOT_ADDRESSED, Example, LineKey
+from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, LABELS, NOT_ADDRESSED, Example, LineKey, Query
 from mgnet_ctr.training.examples.corpus import Corpus
+from mgnet_ctr.training.examples.patients import patient_cases
+from mgnet_ctr.training.generation.caveats import caveat_examples
 from mgnet_ctr.training.generation.generate import generate_examples
 from mgnet_ctr.training.generation.rewording import append_aside, reword
 from mgnet_ctr.training.losses import IGNORED
@@ -23,6 +26,7 @@ from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import SECTIONS
 
 MOST_DISTRACTORS = 3
+SHOWN_AT_LEAST, EASY_SENTENCES = 0.2, 0.5
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,18 @@ def statement_lessons(
     for kind, count in data.generated.items():
         if trials := corpus.trials(kind):
             examples += generate_examples(trials, min(count, corpus.limit or count), seed)
+    examples += caveat_examples(min(data.caveats, corpus.limit or data.caveats), seed)
     varied = [_varied(example, data.reworded, seed) for example in examples]
     train = [
         lesson
         for lesson in lessons_from(varied, config, uses_arithmetic, finder)
         if lesson.case.calculated_verdict is None or random.Random(lesson.pair).random() < data.calculated
+    ]
+    patients = patient_cases(corpus.limit) if data.patients else ()
+    train += [
+        Lesson(case, label, None, pair)
+        for pair, case, label in patients
+        if random.Random(f"{seed} {case.query.statement}").random() < data.patients
     ]
     held_out = corpus.held_out + _written(corpus.written_held_out, data, seed)
     return train, lessons_from(held_out, config, uses_arithmetic, finder)
@@ -70,7 +81,15 @@ def _is_kept(example: Example, share: float, seed: int) -> bool:
 def _written(examples: list[Example], data: DataRecipe, seed: int) -> list[Example]:
     if not data.written:
         return []
-    return [each for each in examples if each.marks is None or _is_kept(each, data.write_ups, seed)]
+    return [each for each in examples if _is_kept(each, _share_of(each, data), seed)]
+
+
+def _share_of(example: Example, data: DataRecipe) -> float:
+    """Sentences on which the record is wholly silent are many, and those without a number are mostly easy."""
+    if example.marks is None:
+        return data.statements
+    is_easy = not example.evidence and not any(map(str.isdigit, example.query.statement))
+    return data.write_ups * (EASY_SENTENCES if is_easy else 1)
 
 
 def lessons_from(
@@ -86,8 +105,11 @@ def lessons_from(
             if label is None or (example.label == CONTRADICTION and label != CONTRADICTION):
                 continue
             if config.reads == "evidence" and example.evidence is not None:
-                gold = _own_lines(example.evidence, case, cases)
-                case = _with_gold_evidence(case, gold, random.Random(pair))
+                gold = own_lines(example.evidence, case.query, [each.query for each in cases])
+                if case.query.has_extracts:
+                    case = _with_gold_evidence(case, gold, random.Random(pair))
+                elif label != NOT_ADDRESSED and not _shows_enough(case, gold, config.evidence_words):
+                    continue
             elif config.reads == "evidence" and finder:
                 case = find_evidence(partial(ask, finder), finder.config, [case])[0].case
             is_known = config.verdict_labels == 3 or label != NOT_ADDRESSED
@@ -103,18 +125,22 @@ def clause_labels(example: Example, cases: Sequence[Case]) -> list[str | None]:
     return [None if example.marks is None else example.label_of(clause.start, clause.end) for clause in clauses]
 
 
-def _own_lines(marked: frozenset[LineKey], case: Case, cases: Sequence[Case]) -> frozenset[LineKey]:
+def own_lines(marked: frozenset[LineKey], clause: Query, clauses: Sequence[Query]) -> frozenset[LineKey]:
     """Lines are marked for a whole sentence. A clause leaves out those that share far more words with another."""
 
-    def shared(key: LineKey, each: Case) -> int:
-        line = each.query.line(key)
-        return len(concepts(f"{line.context} {line.text}") & concepts(each.query.statement))
+    def shared(key: LineKey, each: Query) -> int:
+        line = each.line(key)
+        return len(concepts(f"{line.context} {line.text}") & concepts(each.statement))
 
-    return (
-        marked
-        if len(cases) == 1
-        else frozenset(key for key in marked if 2 * shared(key, case) >= max(shared(key, each) for each in cases))
-    )
+    return frozenset(key for key in marked if 2 * shared(key, clause) >= max(shared(key, each) for each in clauses))
+
+
+def _shows_enough(case: Case, gold: frozenset[LineKey], room: int) -> bool:
+    """On a record, a member learns from the passages that are really found. Without the marked ones it would guess."""
+    if case.calculated_verdict is not None:
+        return False  # It is never asked.
+    shown = {key for each in shown_passages(case, room) for key in each.keys}
+    return len(gold & shown) >= SHOWN_AT_LEAST * len(gold)
 
 
 def pair_key(example: Example) -> str:

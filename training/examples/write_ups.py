@@ -13,8 +13,8 @@ from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED,
 from mgnet_ctr.training.examples.written_statements import WRITTEN, lines_by_fingerprint, registry_trial
 from mgnet_ctr.trials.library import TrialLibrary
 
-WRITE_UPS_FOR_TRAINING = tuple(f"write_ups_{number}.jsonl" for number in range(1, 7))
-WRITE_UPS_HELD_OUT = ("write_ups_7.jsonl",)
+WRITE_UPS_FOR_TRAINING = tuple(f"write_ups_{number}.jsonl" for number in (1, 2, 3, 4, 5, 6, 8, 9, 10))
+WRITE_UPS_HELD_OUT = ("write_ups_7.jsonl", "write_ups_11.jsonl")
 
 _MARKUP = re.compile(r"<<(?P<silent>.+?)>>(?!>)|\{\{(?P<true>[^|]+)\|(?P<wrong>[^|]*)\|(?P<kind>\w+)\}\}")
 

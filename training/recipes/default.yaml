@@ -62,10 +62,18 @@ members:
       head_learning_rate: 5.0e-5
       save_steps: 20
       logging_steps: 20
-    second_stage: # From short statements to published prose.
+    second_stage: # From short statements to published prose and patients' notes.
       loss: {verdict: 1.0, ranking: 0.5}
-      data: {labelled: 0.5, write_ups: 1.0, generated: {extracts: 200, records: 200}, calculated: 0.1}
-      training: {num_train_epochs: 0.75, per_device_train_batch_size: 16}
+      data:
+        labelled: 0.8
+        statements: 0.6
+        write_ups: 0.8
+        patients: 0.8
+        caveats: 105
+        generated: {extracts: 200, records: 100}
+        reworded: 0.12
+        calculated: 0.1
+      training: {num_train_epochs: 1, per_device_train_batch_size: 16}
   joint:
     backbone: cross-encoder/nli-deberta-v3-small
     revision: fa2804872c3b4bd748f38c0185cc85775361e735

@@ -1,17 +1,14 @@
 """The lines of a case as text: as the papers write them, with their headings, or as a short premise in plain words."""
 
-import math
 import re
-from collections import Counter
-from functools import cache
 
 import numpy as np
 
-from mgnet_ctr.arithmetic.linking.link_model import fitted_model
 from mgnet_ctr.modeling_mgnet.members.member_base import MemberConfig
 from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.premises.excerpts import clipped, excerpt, size
+from mgnet_ctr.pipelines.premises.record_premise import record_premise
 from mgnet_ctr.statements.query import LineKey
-from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, OVERVIEW, RESULTS, Line
 
 WORDS_IN_A_LINE = 28
@@ -23,9 +20,6 @@ LINES_AT_LEAST = 2
 ROOM_FOR_TWO_TRIALS = 1.3
 WEIGHT_OF_WORDS = 0.4
 """NLI4CT often marks a whole section as evidence; shared words then tell which lines matter most."""
-BONUS_FOR_LINKS, WEIGHT_OF_NEW_WORDS = 0.8, 0.3
-USUAL_STATEMENT, MOST_EXTRA_WORDS = 18, 70
-"""In words. Each further word of a statement on a record earns two more of premise, up to the most."""
 BONUS_FOR_VALUES = 0.3
 """An outcome's values share few words with a statement, and decide it."""
 
@@ -34,8 +28,10 @@ _LABELS = {"Arm/Group Title:": "", "Arm/Group Description:": "", "Unit of Measur
 
 def premise_for(case: Case, config: MemberConfig) -> str:
     """The premise as one text, for the members that do not tell lines apart."""
+    if case.criterion:
+        return case.criterion.premise
     if config.reads == "evidence":
-        return short_premise(case, config.evidence_words)
+        return (extract_premise if case.query.has_extracts else record_premise)(case, config.evidence_words)
     return " ".join(written_lines(case, names_trials=True))
 
 
@@ -65,19 +61,17 @@ def headed_lines(case: Case) -> list[str]:
     return texts
 
 
-def short_premise(case: Case, room: int) -> str:
+def extract_premise(case: Case, room: int) -> str:
     """The computed facts, then the likeliest evidence that fits in about `room` words, in reading order."""
-    facts = _clipped(case.calculation.text, WORDS_IN_FACTS).rstrip(".") + ". " if case.calculation else ""
-    room = int(room * (ROOM_FOR_TWO_TRIALS if case.query.secondary else 1)) - _size(facts) // 2
-    if not case.is_benchmark:
-        room += min(2 * max(len(case.query.statement.split()) - USUAL_STATEMENT, 0), MOST_EXTRA_WORDS)
+    facts = clipped(case.calculation.text, WORDS_IN_FACTS).rstrip(".") + ". " if case.calculation else ""
+    room = int(room * (ROOM_FOR_TWO_TRIALS if case.query.secondary else 1)) - size(facts) // 2
     chosen: dict[int, str] = {}
     for number in _likeliest(case):
         text = _plain(case.query.line(case.lines[number]), case.query.statement, WORDS_IN_A_LINE)
-        if text and (len(chosen) < LINES_AT_LEAST or _size(_sentences(case, chosen | {number: text})) <= room):
+        if text and (len(chosen) < LINES_AT_LEAST or size(_sentences(case, chosen | {number: text})) <= room):
             chosen[number] = text
     for number in chosen:
-        if (spare := room - _size(_sentences(case, chosen))) <= 0:
+        if (spare := room - size(_sentences(case, chosen))) <= 0:
             break
         chosen[number] = _plain(case.query.line(case.lines[number]), case.query.statement, WORDS_IN_A_LINE + spare)
     return (facts + _sentences(case, chosen)).strip() or "The report says nothing."
@@ -86,7 +80,7 @@ def short_premise(case: Case, room: int) -> str:
 def _likeliest(case: Case) -> list[int]:
     """Line numbers, best first, taking turns between two trials. Without evidence members, shared words decide."""
     words = np.array(case.word_scores) / max((*case.word_scores, 1e-6))
-    evidence = np.array(case.evidence_scores) if case.evidence_scores else words
+    evidence = np.array(case.evidence_scores or case.passage_scores or words)
     lines = [case.query.line(key) for key in case.lines]
     is_value = np.array([line.section == RESULTS and line.row is not None for line in lines])
     priority = evidence + WEIGHT_OF_WORDS * words + BONUS_FOR_VALUES * is_value * evidence
@@ -98,36 +92,8 @@ def _likeliest(case: Case) -> list[int]:
             if case.lines[number].trial == role and not _only_introduces(lines[number])
         ]
         likely = [n for place, n in enumerate(ranked) if place < LINES_AT_LEAST or evidence[n] >= LIKELY_EVIDENCE]
-        turns += enumerate(likely[:30] if case.is_benchmark else _covering(case, ranked, set(likely), priority))
+        turns += enumerate(likely[:30])
     return [number for _, number in sorted(turns)]
-
-
-def _covering(case: Case, numbers: list[int], likely: set[int], priority: np.ndarray) -> list[int]:
-    """Orders a record's lines so that each brings words of the statement that those before it lack."""
-    unmet = set(concept_tokens(case.query.statement)) - _common_words()
-    lines = {number: case.query.line(case.lines[number]) for number in numbers}
-    words = {
-        number: unmet.intersection(concept_tokens(f"{line.context} {line.text}")) for number, line in lines.items()
-    }
-    holders = Counter(word for own in words.values() for word in own)
-    linked = set(case.calculation.lines[:4] if case.calculation else ())
-
-    def gain(number: int) -> float:
-        new = math.fsum(holders[word] ** -0.5 for word in words[number] & unmet)
-        return priority[number] + BONUS_FOR_LINKS * (case.lines[number] in linked) + WEIGHT_OF_NEW_WORDS * new
-
-    ordered: list[int] = []
-    while left := [
-        n for n in numbers if n not in ordered and (n in likely or case.lines[n] in linked or words[n] & unmet)
-    ]:
-        ordered.append(max(left, key=gain))
-        unmet -= words[ordered[-1]]
-    return ordered
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    return concepts(" ".join(fitted_model().doubts))
 
 
 def _only_introduces(line: Line) -> bool:
@@ -137,16 +103,7 @@ def _only_introduces(line: Line) -> bool:
 def _sentences(case: Case, chosen: dict[int, str]) -> str:
     parts = []
     above: tuple[str, ...] = ()
-    topics = tuple(
-        line.headings[0] for n in chosen if (line := case.query.line(case.lines[n])).row is not None and line.headings
-    )
     for number in sorted(chosen):
-        if (
-            not case.is_benchmark
-            and not case.query.line(case.lines[number]).headings
-            and case.query.line(case.lines[number]).text.startswith(topics)
-        ):
-            continue  # An outcome's title, which its values' heading repeats.
         headings = _headings(case, case.lines[number])
         new = _new(headings, above)
         text = chosen[number]
@@ -161,17 +118,17 @@ def _sentences(case: Case, chosen: dict[int, str]) -> str:
 def _headings(case: Case, key: LineKey) -> tuple[str, ...]:
     line = case.query.line(key)
     trial = case.query.trials[key.trial]
-    headings = [_clipped(heading, WORDS_IN_A_HEADING) for heading in line.headings]
+    headings = [clipped(heading, WORDS_IN_A_HEADING) for heading in line.headings]
     if line.section == ADVERSE_EVENTS and len(headings) == 3:
         del headings[1]  # The organ system costs words and seldom decides.
     elif line.section == ADVERSE_EVENTS and len(headings) == 1 and trial.is_extract:
         headings[0] += " adverse events"
     elif line.section == RESULTS and trial.is_extract and trial.tables.outcomes:
-        headings[:1] = ["Outcome: " + _clipped(trial.tables.outcomes[0].title, WORDS_IN_A_HEADING)]
+        headings[:1] = ["Outcome: " + clipped(trial.tables.outcomes[0].title, WORDS_IN_A_HEADING)]
     elif headings[:1] == [OVERVIEW]:
         headings = []
     elif line.section == RESULTS and len(headings) > 1 and headings[1].startswith("Time frame"):
-        headings[1] = _clipped(headings[1], 12)
+        headings[1] = clipped(headings[1], 12)
     elif line.section == ELIGIBILITY and headings[:1] == ["Exclusion Criteria"]:
         headings[0] = "Excluded from the trial"
     elif line.section == ELIGIBILITY and headings[:1] == ["Inclusion Criteria"]:
@@ -196,26 +153,3 @@ def _plain(line: Line, statement: str, limit: int) -> str:
     if text.startswith(("Measure Type: Number", "[Not Specified]")):
         return ""
     return excerpt(re.sub(r" \* ?", " ", text), statement, limit).rstrip(".,;: ")
-
-
-def excerpt(text: str, statement: str, limit: int) -> str:
-    """Of a long line, the opening and the stretch that shares most with the statement."""
-    words = text.split()
-    if len(words) <= limit:
-        return " ".join(words)
-    opening = limit // 5
-    span = limit - opening
-    wanted = set(concept_tokens(statement))
-    found = [wanted.intersection(concept_tokens(word)) for word in words]
-    starts = [*range(opening, len(words) - span, 4), len(words) - span]
-    start = max(starts, key=lambda start: len(set().union(*found[:opening], *found[start : start + span])))
-    return " ".join(words[:opening] + ["..."] * (start > opening) + words[start : start + span])
-
-
-def _clipped(text: str, limit: int) -> str:
-    return " ".join(text.split()[:limit])
-
-
-def _size(text: str) -> int:
-    """Words and numbers; "3/52 (5.8%)" counts as four."""
-    return len(re.findall(r"\w+", text))

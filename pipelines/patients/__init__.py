@@ -1,0 +1,1 @@
+"""A described patient, checked against the entry criteria one by one."""

@@ -1,0 +1,1 @@
+"""The lines of a case, written as text for the members."""
