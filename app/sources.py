@@ -1,10 +1,11 @@
-"""Where the commands get their trials."""
+"""Where the commands get their trials, and the bundled example."""
 
 from mgnet_ctr.registration import EXAMPLE_TRIAL
 from mgnet_ctr.trials.library import TrialLibrary
 from mgnet_ctr.trials.trial import Trial
+from mgnet_ctr_app.arguments import EXAMPLE
 
-EXAMPLE = "example"
+EXAMPLE_PAPER = EXAMPLE_TRIAL.with_name("fictional_paper.md")
 
 
 def is_example(reference: object) -> bool:
@@ -12,7 +13,7 @@ def is_example(reference: object) -> bool:
 
 
 class CommandLibrary(TrialLibrary):
-    """Also knows the bundled fictional trial, by the word `example`."""
+    """A library in which the word `example` names the bundled fictional trial."""
 
     def get(self, reference: object) -> Trial:
         return super().get(EXAMPLE_TRIAL if is_example(reference) else reference)

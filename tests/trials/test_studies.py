@@ -5,7 +5,7 @@ import time
 import pytest
 
 from mgnet_ctr.trials.library import load_trial
-from mgnet_ctr.trials.readers.registry_markup import markup_text
+from mgnet_ctr.trials.readers.registry_markup import markup_blocks, markup_text
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, RESULTS
 
 
@@ -133,7 +133,30 @@ def test_markup_loses_no_characters(markup, text):
     assert markup_text(markup) == (text or markup)
 
 
-def test_a_date_in_another_form_is_not_passed_on(new_study):
+def test_html_gives_the_blocks_of_the_same_commonmark():
+    as_html = (
+        "<p>Inclusion Criteria:</p><ul><li>Age &gt;&#x2F;= 18</li>\n<li><p>One <b>of</b>:</p>"
+        '<ol start="2"><li>ANC <LLN or >ULN</li><li>10<sup>9</sup> cells<br/>or more</li></ol></li></ul>Others'
+    )
+    as_commonmark = (
+        "Inclusion Criteria:\n\n* Age \\>/= 18\n* One of:\n\n"
+        "  2. ANC <LLN or >ULN\n  3. 10^9 cells\n     or more\n\nOthers"
+    )
+    assert markup_blocks(as_html) == markup_blocks(as_commonmark)
+    assert [block.depth for block in markup_blocks(as_html)] == [0, 1, 1, 2, 2, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        *((form, "2024-03-15") for form in ("2024-03-15T09:30:00Z", "2024-03-15 00:00:00", "2024/3/15", 20240315)),
+        *((form, "2024-03-15") for form in ("March 15, 2024", "15 Mar 2024", "15.03.2024", "3/15/2024")),
+        *((form, "2024-03") for form in ("2024-03", "March 2024", "03/2024")),
+        *((form, None) for form in ("01/02/2024", "2024-02-30", "202412", "2024", "soon", 1710460800000)),
+    ],
+)
+def test_a_date_is_read_in_any_clear_form_and_is_never_dropped_in_silence(new_study, caplog, written, date):
     study = new_study()
-    study["protocolSection"]["statusModule"]["lastUpdatePostDateStruct"]["date"] = "01/02/2024"
-    assert load_trial(study).updated is None
+    study["protocolSection"]["statusModule"]["lastUpdatePostDateStruct"]["date"] = written
+    assert load_trial(study).updated == date
+    assert (str(written) in caplog.text) == (date is None)
