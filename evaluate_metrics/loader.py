@@ -1,12 +1,16 @@
 """Loads the `evaluate` modules by name, and describes them to `evaluate`."""
 
 from pathlib import Path
-from typing import Any
-
-import datasets
-import evaluate
+from typing import TYPE_CHECKING, Any
 
 from mgnet_ctr.trials.errors import InputError
+from mgnet_ctr.trials.extras import require
+
+if TYPE_CHECKING:
+    import datasets
+    import evaluate
+else:
+    datasets, evaluate = require("datasets", "training"), require("evaluate", "training")
 
 METRICS = ("entailment", "evidence", "contrast", "calibration")
 LABEL = datasets.Value("string")

@@ -7,6 +7,7 @@ from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.calculator import ClauseCheck
 from mgnet_ctr.pipelines.patients.criterion_cases import Criterion
 from mgnet_ctr.statements.query import LineKey, Query
+from mgnet_ctr.trials.search.passages import Passage
 from mgnet_ctr.trials.trial import Trial
 
 MOST_LINES_READ_WHOLE, MOST_CHARACTERS_READ_WHOLE = 500, 50_000
@@ -23,6 +24,8 @@ class Case:
     """Each line's BM25 score."""
     check: ClauseCheck | None = None
     """None for a model that does not use the arithmetic."""
+    passages: tuple[Passage, ...] = ()
+    """On a whole record, the passage that each line is from."""
     passage_scores: tuple[float, ...] = ()
     """On a whole record, each line's probability of being evidence according to the passage ranker."""
     evidence_scores: tuple[float, ...] = ()
@@ -46,7 +49,13 @@ class Case:
 
     @property
     def calculated_verdict(self) -> bool | None:
+        if self.criterion:
+            return self.criterion.applies
         return self.calculation.holds if self.calculation else None
+
+    @property
+    def needs_a_member(self) -> bool:
+        return bool(self.criterion.premise) if self.criterion else self.calculated_verdict is None
 
 
 def criterion_case(query: Query, criterion: Criterion) -> Case:

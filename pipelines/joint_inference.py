@@ -46,7 +46,7 @@ class Premise:
 def rectify_results(
     config: EnsembleConfig, queries: Sequence[Query], results: Sequence[Result], mode: str, relate: Relate
 ) -> list[Result]:
-    premises = _premises(queries)
+    premises = _premises(queries, results)
     for premise in premises:
         own = [results[places[0]] for places in premise.places]
         premise.pairs = _all_pairs(premise.queries) if mode == "paper" else _near_pairs(premise.queries, own)
@@ -88,9 +88,12 @@ def _updated(query: Query, result: Result, probabilities: np.ndarray, review_bel
     return result | verdict | changes
 
 
-def _premises(queries: Sequence[Query]) -> list[Premise]:
+def _premises(queries: Sequence[Query], results: Sequence[Result]) -> list[Premise]:
+    """Notes on patients are left out: two patients are not rival accounts of one fact."""
     by_premise: dict[object, dict[str, list[int]]] = {}
     for place, query in enumerate(queries):
+        if "criteria" in results[place]:
+            continue
         statements = by_premise.setdefault((query.primary, query.secondary, query.section, query.context), {})
         statements.setdefault(query.statement, []).append(place)
     grouped = ([statements[text] for text in sorted(statements)] for statements in by_premise.values())

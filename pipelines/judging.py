@@ -11,9 +11,12 @@ from mgnet_ctr.modeling_mgnet.combination import soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.member_running import Opinion
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.cases import Case, criterion_case
 from mgnet_ctr.pipelines.member_inputs import ask
+from mgnet_ctr.pipelines.patients.criterion_cases import criteria_for
+from mgnet_ctr.pipelines.patients.patient_notes import PatientNote, read_note
 from mgnet_ctr.pipelines.splitting import cases_of
+from mgnet_ctr.pipelines.trial_names import Renaming, with_roles
 from mgnet_ctr.statements.query import Query
 
 Ask = Callable[[Iterable[str], Sequence[Case]], list[dict[str, Opinion]]]
@@ -33,6 +36,9 @@ class Judgement:
 
     query: Query
     clauses: list[JudgedClause]
+    """For a note on a patient, one for each criterion."""
+    renaming: Renaming
+    note: PatientNote | None = None
 
 
 def judge_queries(model: EnsembleModel, queries: Sequence[Query], batch_size: int | None = None) -> list[Judgement]:
@@ -41,14 +47,25 @@ def judge_queries(model: EnsembleModel, queries: Sequence[Query], batch_size: in
 
 def judge_with(ask_members: Ask, config: EnsembleConfig, queries: Sequence[Query]) -> list[Judgement]:
     """Verdict members are not asked what the arithmetic has decided."""
-    split = [cases_of(query, config.uses_arithmetic) for query in queries]
+    renamings = [with_roles(query) if config.uses_arithmetic else Renaming(query) for query in queries]
+    notes = [read_note(query) if config.uses_arithmetic and config.verdict_weights else None for query in queries]
+    split = [
+        [criterion_case(query, criterion) for criterion in criteria_for(query, note)]
+        if note
+        else cases_of(renaming.query, config.uses_arithmetic)
+        for query, renaming, note in zip(queries, renamings, notes, strict=True)
+    ]
     clauses = find_evidence(ask_members, config, [case for cases in split for case in cases])
-    undecided = [clause for clause in clauses if clause.case.calculated_verdict is None]
-    unasked = [name for name in config.verdict_weights if name not in config.evidence_weights]
-    for clause, more in zip(undecided, ask_members(unasked, [clause.case for clause in undecided]), strict=True):
-        clause.opinions.update(more)
+    for asked in {frozenset(clause.opinions) for clause in clauses}:
+        undecided = [clause for clause in clauses if clause.case.needs_a_member and clause.opinions.keys() == asked]
+        unasked = [name for name in config.verdict_weights if name not in asked]
+        for clause, more in zip(undecided, ask_members(unasked, [each.case for each in undecided]), strict=True):
+            clause.opinions.update(more)
     in_order = iter(clauses)
-    return [Judgement(query, list(islice(in_order, len(cases)))) for query, cases in zip(queries, split, strict=True)]
+    return [
+        Judgement(query, list(islice(in_order, len(cases))), renaming, note)
+        for query, cases, renaming, note in zip(queries, split, renamings, notes, strict=True)
+    ]
 
 
 def find_evidence(ask_members: Ask, config: EnsembleConfig, cases: Sequence[Case]) -> list[JudgedClause]:
@@ -62,7 +79,7 @@ def find_evidence(ask_members: Ask, config: EnsembleConfig, cases: Sequence[Case
         number
         for number, case in enumerate(cases)
         if weights and (case.is_benchmark or case.calculated_verdict is None)
-        if not (case.check and case.domain == "write-up")
+        if not (case.criterion or (case.check and case.domain == "write-up"))
     ]
     for number, said in zip(searched, ask_members(weights, [cases[n] for n in searched]), strict=True):
         case = cases[number]

@@ -11,6 +11,15 @@ from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.claim_results import Claim, claims_of
 from mgnet_ctr.pipelines.evidence import MOST_LINES_OF_A_RECORD, Scores, best_first, chosen_lines, evidence_entries
 from mgnet_ctr.pipelines.judging import JudgedClause, Judgement
+from mgnet_ctr.pipelines.patients.patient_notes import PatientNote
+from mgnet_ctr.pipelines.patients.patient_results import (
+    REVIEW_BELOW,
+    checked_criterion,
+    criterion_entry,
+    deciding_lines,
+    patient_claims,
+    patient_probabilities,
+)
 from mgnet_ctr.pipelines.verdicts import LIKELY, clause_verdict, links_of
 from mgnet_ctr.statements.query import (
     CONTRADICTION,
@@ -47,6 +56,8 @@ def verdict_fields(probabilities: np.ndarray, review_below: float) -> Result:
 def to_result(judgement: Judgement, config: EnsembleConfig, binary: bool) -> Result:
     """One contradicted clause makes a Contradiction, and Entailment needs every clause confirmed."""
     query = judgement.query
+    if judgement.note:
+        return _patient_result(judgement, judgement.note, config, binary)
     clauses = [_clause_result(clause, config, binary) for clause in judgement.clauses]
     by_label = (
         [each for each in clauses if each.verdict["label"] == label] for label in (CONTRADICTION, NOT_ADDRESSED)
@@ -64,7 +75,25 @@ def to_result(judgement: Judgement, config: EnsembleConfig, binary: bool) -> Res
         "rectified": False,
         "calculation": _calculation(deciding, label),
         "evidence": evidence_entries(query, evidence),
-        "claims": [claim_entry(query, claim) for each in clauses for claim in each.claims],
+        "claims": [claim_entry(query, _as_written(claim, judgement)) for each in clauses for claim in each.claims],
+    }
+
+
+def _as_written(claim: Claim, judgement: Judgement) -> Claim:
+    place = judgement.renaming.original_place
+    return replace(claim, start=place(claim.start, is_end=False), end=place(claim.end, is_end=True))
+
+
+def _patient_result(judgement: Judgement, note: PatientNote, config: EnsembleConfig, binary: bool) -> Result:
+    checked = [checked_criterion(config, clause) for clause in judgement.clauses]
+    verdict = verdict_fields(patient_probabilities(note, checked, binary), REVIEW_BELOW)
+    claims = patient_claims(note, checked, verdict["label"], verdict["score"])
+    return verdict | {
+        "rectified": False,
+        "calculation": None,
+        "evidence": evidence_entries(judgement.query, deciding_lines(checked)),
+        "claims": [claim_entry(judgement.query, claim) for claim in claims],
+        "criteria": [criterion_entry(note, each) for each in checked],
     }
 
 

@@ -27,8 +27,9 @@ def prepare_case(query: Query, check: ClauseCheck | None = None) -> Case:
         return Case(query, lines, _word_scores(query, lines), check)
     if check and check.calculation and check.calculation.holds is not None:
         return Case(query, check.calculation.lines, (1.0,) * len(check.calculation.lines), check)
-    scored = {key: score for role in query.trials for key, score in _best_lines(query, role, check).items()}
-    return Case(query, tuple(scored), _word_scores(query, tuple(scored)), check, passage_scores=tuple(scored.values()))
+    best = [each for role in query.trials for each in _best_lines(query, role, check)]
+    lines, passages, scores = zip(*best, strict=True) if best else ((), (), ())
+    return Case(query, lines, _word_scores(query, lines), check, passages, scores)
 
 
 def _word_scores(query: Query, lines: tuple[LineKey, ...]) -> tuple[float, ...]:
@@ -42,19 +43,19 @@ def passage_features(query: Query, role: Role, check: ClauseCheck | None) -> Pas
     return PassageFeatures(query, role, check.links if check else (), (check.view.query if check else query).statement)
 
 
-def _best_lines(query: Query, role: Role, check: ClauseCheck | None) -> dict[LineKey, float]:
+def _best_lines(query: Query, role: Role, check: ClauseCheck | None) -> list[tuple[LineKey, Passage, float]]:
     """In reading order."""
     features = passage_features(query, role, check)
     if not features.passages:
-        return {}
+        return []
     scores = _with_companions(list(features.passages), fitted_ranker().probabilities(features))
     best = set(np.argsort(-scores, kind="stable")[:MOST_PASSAGES].tolist())
-    return {
-        key: float(scores[number]) * share
+    return [
+        (key, passage, float(scores[number]) * share)
         for number, passage in enumerate(features.passages)
         if number in best
         for key, share in _line_shares(passage, role, features.words, check).items()
-    }
+    ]
 
 
 def _with_companions(passages: list[Passage], scores: np.ndarray) -> np.ndarray:

@@ -38,14 +38,11 @@ def planned_trial():
 
 
 TRIALS = {"example": EXAMPLE_TRIAL, "stopped": stopped_trial(), "planned": planned_trial()}
-KNOWN_FAULT = pytest.mark.xfail(reason="The shipped model gets this kind wrong; see docs/accuracy.md.")
 CASES = [
     ("example", "A hemoglobin of 85 g/L would exclude a patient.", TRUE),
     ("example", "A hemoglobin of 95 g/L would exclude a patient.", FALSE),
     ("example", "An 80-year-old with gout is eligible.", FALSE),
-    pytest.param(
-        "example", "A patient whose mother is 85 years old could take part.", TRUE | SILENT, marks=KNOWN_FAULT
-    ),
+    ("example", "A patient whose mother is 85 years old could take part.", TRUE | SILENT),
     ("example", "A 50-year-old with ECOG 3 was eligible.", FALSE),
     ("example", "Fictumab was given at 0.2 g every 21 days.", TRUE),
     ("example", "The dose of fictumab was 400 mg.", FALSE),
@@ -59,14 +56,12 @@ CASES = [
     ("example", "Rash occurred in 15·5% of fictumab patients (Table 3) [12].", TRUE),
     ("example", "31 fictumab patients had rash. Every one needed surgery.", SILENT | FALSE),
     ("example", "Rash caused 31 fictumab patients to be admitted to hospital.", SILENT | FALSE),
-    pytest.param("example", "Among smokers, rash occurred in 9 of 41 patients on fictumab.", SILENT, marks=KNOWN_FAULT),
+    ("example", "Among smokers, rash occurred in 9 of 41 patients on fictumab.", SILENT),
     ("stopped", "The study ended early because too few patients were recruited.", TRUE),
     ("stopped", "The study ran to its planned end.", FALSE),
     ("stopped", "Mockery Biotech sponsored the trial, which had four sites in three countries.", TRUE),
-    pytest.param(
-        "stopped", "Median overall survival was not reached with fictumab.", SILENT | FALSE, marks=KNOWN_FAULT
-    ),
-    pytest.param("planned", "380 participants were enrolled.", SILENT | FALSE, marks=KNOWN_FAULT),
+    ("stopped", "Median overall survival was not reached with fictumab.", SILENT | FALSE),
+    ("planned", "380 participants were enrolled.", SILENT | FALSE),
     ("planned", "Median progression-free survival was 11 months with fictumab.", SILENT),
     ("planned", "Nobody on fictumab had a serious adverse event.", SILENT),
 ]
@@ -113,3 +108,23 @@ def test_an_unsupported_clause_is_never_confirmed_unflagged(check, random_senten
     written = random_sentence(seed)
     result = ask(check, f"{written.text().removesuffix('.')}{joint.format(clause)}.", written.trial)
     assert result["label"] != "Entailment" or result["needs_review"]
+
+
+NOTE = "A {}-year-old woman has biopsy-proven metastatic breast cancer. She walks daily and works full time. {}"
+
+
+@pytest.mark.parametrize(
+    ("age", "history", "failed", "quote"),
+    [
+        (52, "Her sister is pregnant.", [], None),
+        (81, "She takes no drugs.", ["Maximum age: 75 Years"], "81-year"),
+        (38, "She is 14 weeks pregnant.", ["Pregnant or breastfeeding"], "She is 14 weeks pregnant."),
+    ],
+)
+def test_a_patient_is_rejected_only_by_a_failed_criterion(check, age, history, failed, quote):
+    result = ask(check, NOTE.format(age, history), EXAMPLE_TRIAL)
+    by_status = {each["text"]: each["status"] for each in result["criteria"]}
+    assert [text for text, status in by_status.items() if status == "failed"] == failed
+    assert by_status["Left ventricular ejection fraction < 50%"] == "not stated"
+    assert result["label"] == ("Contradiction" if failed else "NotAddressed")
+    assert [claim["text"] for claim in result["claims"] if claim["label"] == "Contradiction"] == [quote] * len(failed)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from mgnet_ctr.arithmetic.linking.two_trials import joined_rows
 from mgnet_ctr.statements.claims.context import abbreviations
 from mgnet_ctr.statements.claims.figure import SLACK, Figure, Part
 from mgnet_ctr.statements.query import LineKey, Query, Role
+from mgnet_ctr.trials.recent_trials import kept_for_recent_trials
 from mgnet_ctr.trials.trial import Trial
 
 ROWS_BY_WORDS, ROWS_BY_WORDS_AND_NUMBERS, TEXT_ROWS, SIZE_ROWS = 6, 10, 5, 3
@@ -98,20 +98,18 @@ def _best(scores: np.ndarray, count: int) -> list[int]:
     return [number for number in np.argsort(-scores, kind="stable")[:count].tolist() if scores[number] > 0]
 
 
-_INDEXES: WeakKeyDictionary[Trial, WeakKeyDictionary[Trial, dict[bool, RowIndex]]] = WeakKeyDictionary()
-
-
 def row_index(query: Query) -> RowIndex:
-    """Built once for all the statements on the same trials."""
-    known = _INDEXES.setdefault(query.primary, WeakKeyDictionary()).setdefault(query.secondary or query.primary, {})
-    if (is_pair := query.secondary is not None) not in known:
-        trials = query.trials.values()
-        rows, *other = (_rows(trial, role) for role, trial in query.trials.items())
-        if other:
-            rows = list(joined_rows(rows, other[0], all(trial.is_extract for trial in trials)))
-        texts = (line.text for trial in trials for line in trial.lines() if line.row is None and "(" in line.text)
-        known[is_pair] = RowIndex(rows, abbreviations(texts))
-    return known[is_pair]
+    """The index is built once for all the statements on the same trials."""
+    return _index_of(*query.trials.values())
+
+
+@kept_for_recent_trials
+def _index_of(*trials: Trial) -> RowIndex:
+    rows = _rows(trials[0], "primary")
+    if len(trials) > 1:
+        rows = list(joined_rows(rows, _rows(trials[1], "secondary"), all(trial.is_extract for trial in trials)))
+    texts = (line.text for trial in trials for line in trial.lines() if line.row is None and "(" in line.text)
+    return RowIndex(rows, abbreviations(texts))
 
 
 def _rows(trial: Trial, role: Role) -> list[Row]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from mgnet_ctr.arithmetic.linking.arm_cells import written
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
-from mgnet_ctr.statements.claims.figure import Part
+from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.figure_parts import read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references
 from mgnet_ctr.statements.query import LineKey, Role
@@ -41,9 +42,15 @@ def text_rows(trial: Trial, role: Role) -> Iterator[Row]:
             yield Row(RowKind.TEXT, "", key, frozenset(), near, details, cells=cells)
 
 
+@lru_cache(maxsize=2048)  # Arms' titles and rows' labels come again in every table.
+def _read(original: str) -> tuple[str, list[Figure]]:
+    text = without_references(plain(original))
+    return text, read_figures(text)
+
+
 def text_cells(original: str, line: LineKey) -> Iterator[Cell]:
-    text = without_references(plain(original[:LONGEST_TEXT]))
-    for figure in read_figures(text):
+    text, figures = _read(original[:LONGEST_TEXT])
+    for figure in figures:
         start, end = max(figure.start - NEAR, 0), figure.end + NEAR
         near = concepts(f"{text[start : figure.start]} {text[figure.end : end]}")
         shown = original[figure.start : figure.end]

@@ -1,8 +1,10 @@
 """Turns each entry criterion into a case for the verdict member: does this description fit the patient?"""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from mgnet_ctr.arithmetic.checks.limits import limit_facts
@@ -12,13 +14,20 @@ from mgnet_ctr.arithmetic.linking.row_index import row_index
 from mgnet_ctr.pipelines.patients.patient_notes import PatientNote, Span
 from mgnet_ctr.pipelines.premises.excerpts import excerpt
 from mgnet_ctr.statements.claims.clauses import split_claims
+from mgnet_ctr.statements.claims.figure import Figure
 from mgnet_ctr.statements.query import LineKey, Query
+from mgnet_ctr.trials.readers.criteria_headings import as_heading
 from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import ELIGIBILITY, Line
 
 WORDS_OF_A_NOTE, WORDS_OF_A_CRITERION, MOST_FACTS = 150, 70, 3
 """Of a longer note, each criterion is read beside the sentences that share most words with it."""
-_REQUIREMENT = re.compile(r"(?i)^(?:\w+ ){0,3}must\b")
+_REQUIREMENT = re.compile(r"(?i)^(?:\w+ ){0,3}must\b|no ")
+_PERMISSION = re.compile(
+    r"(?i)^(?!no\b)[^.;:]*(?<!not )\b(?:allowed|permitted|acceptable)\W*$|^no (?:condition|restriction|limit)s? on"
+    r"|^(?=.*\baccept).*\bhealthy\b"
+)
+"""A line such as "Prior surgery is allowed", which bars nobody."""
 _SEX = re.compile(r"(?i)(?:sex: )?(male|female)s?(?: only)?\.?")
 _ONE_OF = re.compile(r"(?i)\b(?:one|two|1|2|any|either)\b[^.]*(?:following|below|:$)")
 
@@ -45,9 +54,10 @@ def criteria_for(query: Query, note: PatientNote) -> list[Criterion]:
     criteria = []
     for line, text in _criterion_lines(query):
         key = LineKey("primary", ELIGIBILITY, line.index)
-        is_exclusion = any("exclu" in heading.lower() for heading in line.headings) and not _REQUIREMENT.match(text)
-        criterion = Criterion(key, "exclusion" if is_exclusion else "inclusion", text)
-        if settled := _by_age_or_sex(query, note, criterion):
+        criterion = Criterion(
+            key, "exclusion" if _is_excluding(line) and not _is_the_sex_field(query, line) else "inclusion", text
+        )
+        if settled := _by_age_or_sex(note, criterion):
             criteria.append(settled)
             continue
         words = concepts(text)
@@ -64,39 +74,60 @@ def _criterion_lines(query: Query) -> Iterator[tuple[Line, str]]:
     tables = query.primary.tables
     limits = {limit.line for limit in (tables.minimum_age, tables.maximum_age) if limit}
     limits |= {tables.sex.line} if tables.sex and tables.sex.admitted != "all" else set()
-    has_lists = any(line.headings for line in lines)
-    joined: set[int] = set()
+    is_listed = any(line.headings for line in lines)
+    leads = {as_heading(line.text) for line in lines if line.text.endswith(":") and "criteria" not in line.text.lower()}
+    joined: set[Line] = set()
     for line in lines:
-        if line.index in joined or (has_lists and not line.headings and line.index not in limits):
+        is_a_field = is_listed and not line.headings and line.index not in limits
+        if line in joined or is_a_field or not concepts(line.text) or _PERMISSION.search(line.text):
             continue
-        if not line.is_heading:
-            introduction = [
-                heading.rstrip(": ") for heading in line.headings[1:][-1:] if "criteria" not in heading.lower()
-            ]
-            yield line, ": ".join([*introduction, line.text])
-        elif line.headings and _ONE_OF.search(line.text):
-            depth = len(line.headings)
-            items = [
-                each
-                for each in lines[line.index + 1 :]
-                if each.headings[:depth] == line.headings
-                and len(each.headings) > depth
-                and line.text.startswith(each.headings[depth][:30])
-            ]
-            joined.update(each.index for each in items)
+        lead = as_heading(line.text)
+        items = list(takewhile(lambda each, lead=lead: lead in each.headings[1:], lines[line.index + 1 :]))  # type: ignore[misc]
+        if items and _ONE_OF.search(line.text) and not _is_excluding(line):
+            joined.update(items)
             yield line, f"{line.text} {'; or '.join(each.text for each in items)}"
+        elif not (line.is_heading or (items and line.text.endswith(":"))):
+            yield line, ": ".join([*(heading for heading in line.headings[-1:] if heading in leads), line.text])
 
 
-def _by_age_or_sex(query: Query, note: PatientNote, criterion: Criterion) -> Criterion | None:
-    tables, line = query.primary.tables, criterion.key.position
+def _is_excluding(line: Line) -> bool:
+    """A line that says what must be so is a requirement, whichever list it has strayed into."""
+    is_listed = any("exclu" in heading.lower() for heading in line.headings)
+    return is_listed and not _REQUIREMENT.match(line.text)
+
+
+def _is_the_sex_field(query: Query, line: Line) -> bool:
+    """Copied from the registry as text, the fields on sex, healthy volunteers and age trail the exclusion list."""
+    following = query.primary.sections[ELIGIBILITY].lines[line.index + 1 : line.index + 2]
+    return bool(_SEX.fullmatch(line.text)) and any(
+        re.search(r"(?i)\bhealthy\b|must be at", each.text) for each in following
+    )
+
+
+def _by_age_or_sex(note: PatientNote, criterion: Criterion) -> Criterion | None:
+    """For a criterion that speaks of nothing else."""
     if sex := _SEX.fullmatch(criterion.text):
-        known = note.sex and replace(criterion, applies=note.sex[0] == sex[1].lower(), quote=note.sex[1])
-        return replace(known or criterion, kind="inclusion")
-    for limit, is_lowest in ((tables.minimum_age, True), (tables.maximum_age, False)):
-        if limit and limit.line == line and note.age:
-            years, span = note.age
-            return replace(criterion, applies=years >= limit.years if is_lowest else years <= limit.years, quote=span)
+        return replace(criterion, applies=note.sex[0] == sex[1].lower(), quote=note.sex[1]) if note.sex else criterion
+    text = criterion.text.replace("Minimum age:", "Age at least").replace("Maximum age:", "Age at most")
+    for clause in split_claims(text, is_one_clause=True).clauses:
+        others = {word.key for word in clause.words if word.figure is None} - concepts(
+            "participant must between inclusive"
+        )
+        bounds = [figure.in_unit("year") for figure in clause.figures if figure.relation != "="]
+        is_a_range = len({each.relation[0] for each in bounds if each}) == len(clause.figures) > 0
+        if others and others <= concepts("age old years") and is_a_range and _is_between(bounds):
+            if note.age is None:
+                return criterion
+            return replace(
+                criterion, applies=all(each.admits(note.age[0]) for each in bounds if each), quote=note.age[1]
+            )
     return None
+
+
+def _is_between(bounds: list[Figure | None]) -> bool:
+    """False for "under 18 or over 65"."""
+    ends = {each.relation[0]: each.value for each in bounds if each}
+    return ends.get(">", -math.inf) <= ends.get("<", math.inf)
 
 
 def _limit_facts(query: Query) -> dict[LineKey, list[str]]:

@@ -8,8 +8,7 @@ from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.premises.excerpts import size
 from mgnet_ctr.pipelines.premises.passage_text import PassageWriter
 from mgnet_ctr.statements.query import LineKey, Role
-from mgnet_ctr.trials.search.line_search import line_index
-from mgnet_ctr.trials.search.passages import ARMS, Passage, passages_of
+from mgnet_ctr.trials.search.passages import ARMS, Passage
 from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import ELIGIBILITY, OVERVIEW, SECTIONS
 
@@ -40,7 +39,9 @@ def record_premise(case: Case, room: int) -> str:
 
 
 def shown_passages(case: Case, room: int) -> list[Shown]:
-    room = int(ROOM_ON_A_RECORD * room) + min(2 * max(len(case.query.statement.split()) - USUAL_CLAUSE, 0), MOST_EXTRA_WORDS)
+    room = int(ROOM_ON_A_RECORD * room) + min(
+        2 * max(len(case.query.statement.split()) - USUAL_CLAUSE, 0), MOST_EXTRA_WORDS
+    )
     room = int(room * (ROOM_FOR_TWO_TRIALS if case.query.secondary else 1))
     writers = {role: PassageWriter(case, role) for role in case.query.trials}
     said = concepts(case.query.statement)
@@ -85,10 +86,9 @@ def _is_on(lines: Sequence[LineKey], shown: Shown) -> bool:
 
 def _likeliest(case: Case) -> Iterator[Shown]:
     found: dict[tuple[Role, Passage], Shown] = {}
-    for key, score in zip(case.lines, case.evidence_scores or case.passage_scores, strict=True):
-        trial = case.query.trials[key.trial]
-        passages = passages_of(trial)
-        passage = passages.all[passages.of_lines[line_index(trial).starts[key.section] + key.position]]
+    for key, passage, score in zip(
+        case.lines, case.passages, case.evidence_scores or case.passage_scores, strict=False
+    ):
         shown = found.setdefault((key.trial, passage), Shown(key.trial, passage))
         shown.score = max(shown.score, score)
         shown.keys.append(key)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mgnet_ctr.arithmetic.calculator import SURE
-from mgnet_ctr.pipelines.premise_text import excerpt
+from mgnet_ctr.pipelines.premises.excerpts import excerpt
 from mgnet_ctr.pipelines.results import Result, evidence_keys
 from mgnet_ctr.pipelines.shortlisting import prepare_case
 from mgnet_ctr.statements.claims.context import read_context

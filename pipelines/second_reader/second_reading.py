@@ -7,7 +7,7 @@ from textwrap import shorten
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.pipelines.cases import domain_of
 from mgnet_ctr.pipelines.evidence import MOST_LINES_OF_A_RECORD, best_first, evidence_entries
-from mgnet_ctr.pipelines.premise_text import excerpt
+from mgnet_ctr.pipelines.premises.excerpts import excerpt
 from mgnet_ctr.pipelines.results import Result, evidence_keys
 from mgnet_ctr.pipelines.second_reader.reader_client import ReaderClient
 from mgnet_ctr.pipelines.second_reader.reader_questions import ClaimEntry, is_sure_arithmetic, question_for

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from functools import lru_cache
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.figure_parts import read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references

@@ -17,6 +17,7 @@ _REFERENCES = re.compile(
             r"(?<![m\d])[⁰¹²³⁴⁵⁶⁷⁸⁹]+(?:[,-][⁰¹²³⁴⁵⁶⁷⁸⁹]+)*(?<!0⁹)",
             r"\([^()\d]{2,60}(?:et al\.?,?|[a-z],) (?:19|20)\d\d[a-z]?\)|(?<=et al\.),? \(?(?:19|20)\d\d\)?",
             r"https?://\S+|\bwww\.\S+|\bdoi: ?\S+",
+            r"(?:\b(?:this|the) (?:trial|study) (?:is|was) (?=registered))?"
             r"(?:\b(?:clinical ?trials\.gov|unique|registration|registered|number|identifier|no\.|with|at)[ ,:]*){0,5}"
             r"\b(?:(?:nct|isrctn|actrn) ?\d{6,}|(?:eudract[a-z ,:]{0,10})?\d{4}-\d{6}-\d\d)",
         )

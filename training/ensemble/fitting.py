@@ -55,7 +55,7 @@ def paper_calibration(thresholds: dict[Literal["verdict", "evidence"], float]) -
 
 def fit_combination(model: EnsembleModel, judged: Judged) -> None:
     """A domain without statements keeps the calibration that it has."""
-    config = model.config
+    config, judged = model.config, [pair for pair in judged if pair[1].note is None]
     if len(config.verdict_weights) > 1 and (by_model := _left_to_the_members(_labelled(judged))):
         config.verdict_weights = _fit_votes(list(config.verdict_weights), by_model)
     for domain, accuracy in UNFLAGGED_ACCURACY.items():

@@ -15,6 +15,9 @@ from mgnet_ctr.trials.record_limits import MAX_NESTING
 # A list and its item are a level each, and the parser drops whatever lies below `maxNesting`.
 PARSER = MarkdownIt("zero", {"maxNesting": 2 * MAX_NESTING + 4}).enable(["list", "escape", "entity"])
 PLAIN_PARAGRAPH = re.compile(r"[A-Za-z][^\\&\r\n\0]*")
+# The old registry indented its items by eight spaces or more, and wrapped them at a fixed width.
+LEGACY_ITEM = re.compile(r"^ {8,}(?:-|\d+\.)  ?\S.*\n {10,}\w", re.MULTILINE)
+HARD_WRAP = re.compile(r"(?<=\S)\n {8,}(?![-*•] |\d+[.)] )(?=\S)")
 HTML_START = re.compile(r"\s*<(?:p|ul|ol|div)[ >]", re.IGNORECASE)
 # An HTML parser would also take "<LLN or >ULN" for a tag, and drop it.
 HTML_TAG = re.compile(r"""<(/?(?:p|ul|ol|li|div|br|b|i|u|em|strong|span|a|sub|sup))(?: [\w-]+="[^"<>]*")* ?/?>""", re.I)
@@ -43,7 +46,7 @@ def markup_blocks(markup: str) -> tuple[Block, ...]:
 
 
 def _commonmark_blocks(markup: str) -> Iterator[Block]:
-    for token in PARSER.parse(markup):
+    for token in PARSER.parse(HARD_WRAP.sub(" ", markup) if LEGACY_ITEM.search(markup) else markup):
         for line in "".join(child.content for child in token.children or ()).split("\n"):
             yield Block(line, token.level // 2)
 

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from mgnet_ctr.trials.recent_trials import kept_for_recent_trials
 from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, INTERVENTION, RESULTS, Line, Trial
 
@@ -115,11 +115,6 @@ class Passages:
         return math.log(self.counts[passage.topic, passage.kind])
 
 
-_PASSAGES: WeakKeyDictionary[Trial, Passages] = WeakKeyDictionary()
-
-
+@kept_for_recent_trials
 def passages_of(trial: Trial) -> Passages:
-    """Built once for all the statements on a trial."""
-    if (passages := _PASSAGES.get(trial)) is None:
-        passages = _PASSAGES[trial] = Passages(trial)
-    return passages
+    return Passages(trial)
