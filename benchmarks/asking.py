@@ -11,14 +11,14 @@ from mgnet_ctr import EnsembleModel, TrialLibrary
 from mgnet_ctr.statements.labelled import read_examples
 from mgnet_ctr.statements.query import Example
 from mgnet_ctr.training.ensemble.fitting import best_device
-from mgnet_ctr.training.ensemble.saved_opinions import SavedOpinions
+from mgnet_ctr.training.ensemble.saved_predictions import SavedPredictions
 
 
 class Asker:
-    """Answers as the pipeline would, and keeps the members' opinions so that a second run is free."""
+    """Answers as the pipeline would, and keeps the members' predictions so that a second run is free."""
 
     def __init__(self, model: EnsembleModel, file: Path) -> None:
-        self.saved = SavedOpinions(model.to(best_device()), file)
+        self.saved = SavedPredictions(model.to(best_device()), file)
         self.voters = model
 
     def __call__(self, examples: Sequence[Example], rectify: str, binary: bool) -> list[Answer]:

@@ -13,9 +13,9 @@ from mgnet_ctr import EnsembleConfig, EnsembleModel, MGNetConfig, MGNetModel
 from mgnet_ctr.modeling_mgnet.backends.backbones import fastest_precision
 from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, load_backbone
 from mgnet_ctr.pipelines.member_inputs import ask
-from mgnet_ctr.training.examples.lessons import Lesson, lessons_from
+from mgnet_ctr.training.examples.instances import Instance, instances_from
 from mgnet_ctr.training.losses import Objective
-from mgnet_ctr.training.members.batching import TARGETS, Collator, lesson_rows
+from mgnet_ctr.training.members.batching import TARGETS, Collator, instance_rows
 
 MINILM = BackboneSource("cross-encoder/ms-marco-MiniLM-L6-v2")
 BI_BI = MGNetConfig(truncates=True)
@@ -33,31 +33,34 @@ def as_loaded(config: MGNetConfig, count: int) -> EnsembleModel:
     return model
 
 
-def bi_bi(setting: Setting) -> tuple[MGNetModel, nn.Module, list[Lesson]]:
+def bi_bi(setting: Setting) -> tuple[MGNetModel, nn.Module, list[Instance]]:
     """The member, its backbone as transformers gives it, and the statements."""
     member = load_backbone(MINILM, BI_BI, torch.float32).member(BI_BI)
     stock = AutoModel.from_pretrained(MINILM.name, add_pooling_layer=False)
-    return member.eval(), stock, lessons_from(setting.dev(), BI_BI, uses_arithmetic=False)
+    return member.eval(), stock, instances_from(setting.dev(), BI_BI, uses_arithmetic=False)
 
 
-def warm(name: str, work: Callable[[list[Lesson]], None], lessons: list[Lesson]) -> Timing:
-    work(lessons[:BATCH])
-    return timed(name, lambda: work(lessons))
+def warm(name: str, work: Callable[[list[Instance]], None], instances: list[Instance]) -> Timing:
+    work(instances[:BATCH])
+    return timed(name, lambda: work(instances))
 
 
 def mgnet_against_literal(setting: Setting) -> Race:
-    model, (member, stock, lessons) = as_loaded(BI_BI, 1), bi_bi(setting)
+    model, (member, stock, instances) = as_loaded(BI_BI, 1), bi_bi(setting)
 
-    def infer(lessons: list[Lesson]) -> None:
-        ask(model, model.weights, [lesson.case for lesson in lessons])
+    def infer(instances: list[Instance]) -> None:
+        ask(model, model.weights, [instance.case for instance in instances])
 
     @torch.inference_mode()
-    def infer_literally(lessons: list[Lesson]) -> None:
-        for lesson in lessons:
-            literal_mgnet(member, stock, lesson.case, pads=True)
+    def infer_literally(instances: list[Instance]) -> None:
+        for instance in instances:
+            literal_mgnet(member, stock, instance.case, pads=True)
 
     return [
-        (warm(f"One Bi-Bi MGNet, {len(lessons)} statements", infer, lessons), warm(LITERAL, infer_literally, lessons))
+        (
+            warm(f"One Bi-Bi MGNet, {len(instances)} statements", infer, instances),
+            warm(LITERAL, infer_literally, instances),
+        )
     ]
 
 
@@ -69,38 +72,38 @@ def training_against_literal(setting: Setting) -> Race:
 
 def training(setting: Setting, mixes_precision: bool | None) -> Timing:
     """Ours, in bfloat16 as training/run.py would choose or in float32; or with None, the literal transcription."""
-    member, stock, lessons = bi_bi(setting)
-    lessons = lessons[: max(BATCH, len(lessons) // 2 // BATCH * BATCH)]
+    member, stock, instances = bi_bi(setting)
+    instances = instances[: max(BATCH, len(instances) // 2 // BATCH * BATCH)]
     member.mixes_precision = bool(mixes_precision)
     optimizer = torch.optim.AdamW([*member.train().parameters(), *stock.train().parameters()], lr=1e-6, fused=True)
 
-    def step(lessons: list[Lesson]) -> None:
-        batch = Collator(member)(lesson_rows(member, lessons))
+    def step(instances: list[Instance]) -> None:
+        batch = Collator(member)(instance_rows(member, instances))
         output = member(**{key: value for key, value in batch.items() if key not in TARGETS})
         Objective(verdict=1.0, evidence=0.01)(output, batch, lambda rows: rows).backward()
 
-    def literal_step(lessons: list[Lesson]) -> None:
-        for lesson in lessons:
-            verdict, evidence = literal_mgnet(member, stock, lesson.case, pads=True)
-            marked = torch.tensor(lesson.evidence_labels[: len(evidence)]).float()
-            loss = nll_loss(verdict.log(), torch.tensor(lesson.label)) + 0.01 * binary_cross_entropy(evidence, marked)
+    def literal_step(instances: list[Instance]) -> None:
+        for instance in instances:
+            verdict, evidence = literal_mgnet(member, stock, instance.case, pads=True)
+            marked = torch.tensor(instance.evidence_labels[: len(evidence)]).float()
+            loss = nll_loss(verdict.log(), torch.tensor(instance.label)) + 0.01 * binary_cross_entropy(evidence, marked)
             (loss / BATCH).backward()
 
-    def train(lessons: list[Lesson]) -> None:
-        for start in range(0, len(lessons), BATCH):
-            (literal_step if mixes_precision is None else step)(lessons[start : start + BATCH])
+    def train(instances: list[Instance]) -> None:
+        for start in range(0, len(instances), BATCH):
+            (literal_step if mixes_precision is None else step)(instances[start : start + BATCH])
             optimizer.step()
             optimizer.zero_grad()
 
-    ours = f"Its training, {len(lessons) // BATCH} steps of {BATCH}, {'bfloat16' if mixes_precision else 'float32'}"
-    return warm(LITERAL if mixes_precision is None else ours, train, lessons)
+    ours = f"Its training, {len(instances) // BATCH} steps of {BATCH}, {'bfloat16' if mixes_precision else 'float32'}"
+    return warm(LITERAL if mixes_precision is None else ours, train, instances)
 
 
 def members_sharing_layers(setting: Setting) -> Race:
     config = MGNetConfig(truncates=True, token_encoder="max", head_size=128, lora_rank=16, frozen_layers=4)
     model = as_loaded(config, 10)
     weights = model.weights
-    cases = [lesson.case for lesson in lessons_from(setting.dev()[: setting.statements // 4], config, False)]
+    cases = [instance.case for instance in instances_from(setting.dev()[: setting.statements // 4], config, False)]
     together = timed(
         f"Ten members on four shared layers of six, {len(cases)} statements", lambda: ask(model, weights, cases)
     )

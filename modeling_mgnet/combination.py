@@ -51,9 +51,9 @@ class Calibration:
         return kept / (kept + (1 - probabilities) * self.evidence_threshold)
 
 
-def soft_vote(opinions: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
+def soft_vote(predictions: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
     """The weighted mean of the members' probabilities."""
-    return np.average([opinions[name] for name in weights], axis=0, weights=list(weights.values()))
+    return np.average([predictions[name] for name in weights], axis=0, weights=list(weights.values()))
 
 
 def over_all_labels(probabilities: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.member_base import Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.members.member_input import MemberInput
-from mgnet_ctr.modeling_mgnet.members.member_running import Opinion, run_members
+from mgnet_ctr.modeling_mgnet.members.member_running import Prediction, run_members
 from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES, member_config
 
 
@@ -125,9 +125,9 @@ class EnsembleModel(PreTrainedModel):
         names: Iterable[str],
         inputs_for: Callable[[MemberConfig], list[MemberInput]],
         batch_size: int | None = None,
-    ) -> dict[str, list[Opinion]]:
+    ) -> dict[str, list[Prediction]]:
         """Each named member's predictions. `inputs_for` writes the inputs in the form that a member reads."""
-        opinions: dict[str, list[Opinion]] = {}
+        predictions: dict[str, list[Prediction]] = {}
         for members in self._members_by_backbone(names):
             alike: dict[object, dict[str, Member]] = {}
             for name, member in members.items():
@@ -135,8 +135,8 @@ class EnsembleModel(PreTrainedModel):
             for group in alike.values():
                 first = next(iter(group.values()))
                 said = run_members(group, list(map(first.encode, inputs_for(first.config))), batch_size)
-                opinions |= {name: [each[name] for each in said] for name in group}
-        return opinions
+                predictions |= {name: [each[name] for each in said] for name in group}
+        return predictions
 
     def _members_by_backbone(self, names: Iterable[str]) -> Iterator[dict[str, Member]]:
         """Backbones that do not fit in memory together are loaded one at a time, and dropped after use."""

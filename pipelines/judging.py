@@ -9,7 +9,7 @@ import numpy as np
 
 from mgnet_ctr.modeling_mgnet.combination import soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
-from mgnet_ctr.modeling_mgnet.members.member_running import Opinion
+from mgnet_ctr.modeling_mgnet.members.member_running import Prediction
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.cases import Case, criterion_case
 from mgnet_ctr.pipelines.member_inputs import ask
@@ -19,14 +19,14 @@ from mgnet_ctr.pipelines.splitting import cases_of
 from mgnet_ctr.pipelines.trial_names import Renaming, with_roles
 from mgnet_ctr.statements.query import Query
 
-Ask = Callable[[Iterable[str], Sequence[Case]], list[dict[str, Opinion]]]
+Ask = Callable[[Iterable[str], Sequence[Case]], list[dict[str, Prediction]]]
 """Gives the named members' predictions for each case."""
 
 
 @dataclass(frozen=True)
 class JudgedClause:
     case: Case
-    opinions: dict[str, Opinion]
+    predictions: dict[str, Prediction]
     """The prediction of each member that was asked."""
 
 
@@ -56,11 +56,11 @@ def judge_with(ask_members: Ask, config: EnsembleConfig, queries: Sequence[Query
         for query, renaming, note in zip(queries, renamings, notes, strict=True)
     ]
     clauses = find_evidence(ask_members, config, [case for cases in split for case in cases])
-    for asked in {frozenset(clause.opinions) for clause in clauses}:
-        undecided = [clause for clause in clauses if clause.case.needs_a_member and clause.opinions.keys() == asked]
+    for asked in {frozenset(clause.predictions) for clause in clauses}:
+        undecided = [clause for clause in clauses if clause.case.needs_a_member and clause.predictions.keys() == asked]
         unasked = [name for name in config.verdict_weights if name not in asked]
         for clause, more in zip(undecided, ask_members(unasked, [each.case for each in undecided]), strict=True):
-            clause.opinions.update(more)
+            clause.predictions.update(more)
     in_order = iter(clauses)
     return [
         Judgement(query, list(islice(in_order, len(cases))), renaming, note)

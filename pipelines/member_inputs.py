@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mgnet_ctr.modeling_mgnet.members.member_base import Features, Member, MemberConfig
 from mgnet_ctr.modeling_mgnet.members.member_input import MemberInput
-from mgnet_ctr.modeling_mgnet.members.member_running import Opinion
+from mgnet_ctr.modeling_mgnet.members.member_running import Prediction
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.line_features import line_features
@@ -34,7 +34,7 @@ def encoded(member: Member, case: Case) -> Features:
 
 def ask(
     model: EnsembleModel, names: Iterable[str], cases: Sequence[Case], batch_size: int | None = None
-) -> list[dict[str, Opinion]]:
+) -> list[dict[str, Prediction]]:
     """The named members' predictions for each case."""
     said = model(names if cases else (), lambda config: [member_input(case, config) for case in cases], batch_size)
     return [{name: own[number] for name, own in said.items()} for number in range(len(cases))]

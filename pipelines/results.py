@@ -140,7 +140,7 @@ def _is_disputed(clause: ClauseResult) -> bool:
 def _calculation(deciding: list[ClauseResult], label: str | None) -> str | None:
     decided = [each.case.calculation for each in deciding if each.case.calculated_verdict is not None]
     is_settled = label is not None and decided and (label == CONTRADICTION or len(decided) == len(deciding))
-    return "; ".join(each.text for each in decided if each) if is_settled else None
+    return "; ".join(dict.fromkeys(each.text for each in decided if each)) if is_settled else None
 
 
 def claim_entry(query: Query, claim: Claim) -> Result:

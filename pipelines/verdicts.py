@@ -34,7 +34,7 @@ def link_confidence(case: Case) -> float:
 
 def member_votes(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
     weights = config.verdict_weights
-    return soft_vote({name: over_all_labels(clause.opinions[name].labels) for name in weights}, weights)
+    return soft_vote({name: over_all_labels(clause.predictions[name].labels) for name in weights}, weights)
 
 
 def clause_verdict(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:

@@ -12,7 +12,7 @@ from mgnet_ctr.pipelines.results import Result, evidence_keys
 from mgnet_ctr.statements.query import Example
 from mgnet_ctr.training.command import run_command
 from mgnet_ctr.training.ensemble.fitting import best_device
-from mgnet_ctr.training.ensemble.saved_opinions import SavedOpinions
+from mgnet_ctr.training.ensemble.saved_predictions import SavedPredictions
 from mgnet_ctr.training.examples.corpus import labelled_examples
 
 COLUMNS = ("recall", "precision", "f1", "accuracy")
@@ -42,7 +42,7 @@ def ablate(command_line: Sequence[str]) -> None:
     args = parser.parse_args(command_line)
     examples = labelled_examples(args.gold, args.trials)
     model = EnsembleModel.from_pretrained(args.model).to(best_device())
-    saved = SavedOpinions(model, args.predictions)
+    saved = SavedPredictions(model, args.predictions)
 
     def print_table(title: str, votes: str, rectify: str, own: list[Example], score: Callable[..., Scores]) -> None:
         def scored(voters: EnsembleModel) -> Scores:

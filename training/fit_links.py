@@ -14,7 +14,7 @@ from mgnet_ctr.arithmetic.linking import link_weights
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example
 from mgnet_ctr.training.command import run_command
 from mgnet_ctr.training.examples.corpus import Corpus
-from mgnet_ctr.training.examples.lessons import pair_key
+from mgnet_ctr.training.examples.instances import pair_key
 from mgnet_ctr.training.fitted_files import fit_and_write
 from mgnet_ctr.training.generation.generate import generate_examples
 from mgnet_ctr.training.linking.link_targets import (

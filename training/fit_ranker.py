@@ -20,7 +20,7 @@ from mgnet_ctr.pipelines.splitting import worded_clauses
 from mgnet_ctr.statements.query import CONTRADICTION, Example, LineKey
 from mgnet_ctr.training.command import run_command
 from mgnet_ctr.training.examples.corpus import Corpus
-from mgnet_ctr.training.examples.lessons import own_lines
+from mgnet_ctr.training.examples.instances import own_lines
 from mgnet_ctr.training.fitted_files import fit_and_write
 
 FEWEST_TRIALS_FOR_A_MARK, FEWEST_TRIALS_FOR_A_WORD = 25, 14

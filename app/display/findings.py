@@ -12,7 +12,6 @@ from mgnet_ctr_app.display.marking import (
     pieces,
     reasons_for_silence,
     unaddressed_parts,
-    without_repeats,
     wrong_notes,
 )
 
@@ -70,7 +69,7 @@ def statement_finding(query: Query, result: dict[str, Any]) -> Finding:
     is_told = any(c["label"] == CONTRADICTION and c["judged_by"] == "arithmetic" and c["record"] for c in claims)
     return {key: result[key] for key in ("score", "needs_review", "rectified")} | {
         "verdict": shown_verdict(result),
-        "calculation": without_repeats(result["calculation"]) if result["calculation"] and not is_told else None,
+        "calculation": None if is_told else result["calculation"],
         "criteria": criteria_groups(result),
         "pieces": pieces(statement, claims),
         "wrong": wrong_notes(statement, claims),

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from mgnet_ctr.arithmetic.checks.steps import VERDICTS
 from mgnet_ctr.pipelines.claim_results import SWAPPED_ARMS
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED
 
@@ -63,19 +62,6 @@ def unaddressed_parts(statement: str, claims: Sequence[Claim]) -> list[str]:
 def reasons_for_silence(claims: Sequence[Claim]) -> list[str]:
     """Lists the known reasons why the record cannot answer, such as "No results are posted for this study."."""
     return list(dict.fromkeys(claim["record"] for claim in _labelled(claims, NOT_ADDRESSED) if claim["record"]))
-
-
-def without_repeats(calculation: str) -> str:
-    """Drops each step of a calculation whose row, arm and values all stand in another step.
-
-    After "Nausea, Drug vs Placebo: 62/200 is more than 30/200", the step "Nausea, Drug: 62/200" says nothing new.
-    """
-    endings = [ending for ending in VERDICTS.values() if ending in calculation]
-    if len(endings) != 1 or not calculation.endswith(suffix := f", {endings[0]}"):
-        return calculation
-    steps = dict.fromkeys(calculation.removesuffix(suffix).split(f"{suffix}; "))
-    words = {step: {word.strip(",:") for word in step.split()} for step in steps}
-    return "; ".join(step for step in steps if not any(words[step] < other for other in words.values())) + suffix
 
 
 def _length(claim: Claim) -> int:

@@ -48,6 +48,14 @@ def worked_steps(links: Iterable[Link], sentence: Sentence) -> str:
             by_cell.setdefault(key, (best, []))[1].append(link.figure)
     steps, above = [], ""
     for (place, _, _), (best, figures) in by_cell.items():
+        # After "62/200 is more than 30/200", a bare "62/200, as stated" says nothing new.
+        wider = (each for each, _ in by_cell.values() if each.row is best.row and each.cell.text != best.cell.text)
+        if (
+            best.agreement.holds
+            and not _relation(figures, True, sentence)
+            and any(best.cell.text in each.cell.text for each in wider)
+        ):
+            continue
         steps.append(f"{place}: " * (place not in ("", above)) + step(figures, best, sentence))
         above = place
     return "; ".join(steps)

@@ -12,7 +12,7 @@ BACKBONE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 @dataclass(frozen=True)
-class Opinion:
+class Prediction:
     """One member's probabilities for one case. Those of a head that it lacks are empty."""
 
     labels: np.ndarray
@@ -43,10 +43,10 @@ def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int
 @torch.inference_mode()
 def run_members(
     members: dict[str, Member], features: Sequence[Features], batch_size: int | None = None
-) -> list[dict[str, Opinion]]:
+) -> list[dict[str, Prediction]]:
     """`members` must agree on their backbone, their frozen layers and how they encode a case."""
     first = next(iter(members.values()))
-    opinions: list[dict[str, Opinion]] = [{} for _ in features]
+    predictions: list[dict[str, Prediction]] = [{} for _ in features]
     if first.device.type == "cpu" and first.precision != torch.float32:
         batch_size = 1  # Coarse rounding would let the other cases of a batch move a score.
     for numbers in batches_by_length(features, token_budget(first.device), batch_size):
@@ -58,8 +58,8 @@ def run_members(
             labels = None if output.logits is None else output.logits.cpu().double().softmax(-1).numpy()
             lines = None if output.evidence_logits is None else output.evidence_logits.cpu().double().sigmoid().numpy()
             for row, number in enumerate(numbers):
-                opinions[number][name] = Opinion(
+                predictions[number][name] = Prediction(
                     np.empty(0) if labels is None else labels[row],
                     np.empty(0) if lines is None else lines[row, : features[number]["line_count"]],
                 )
-    return opinions
+    return predictions

@@ -21,7 +21,8 @@ _ON_ENTRY = re.compile(r"eligib|\bexclu[ds]|\benrol|qualif|take part|participat(
 _AGE_BEFORE = re.compile(r"\b(?:aged?:?|turned|i am|i'm|s?he is|s?he's)(?: (?:now|just|only|an?))? $")
 _AGE_AFTER = re.compile(r"[ -]old\b| of age| ?y/?o\b| ?y\.o| ?[mf]\b| (?:wo|fe)?ma[nl]")
 _OTHER_PERSON = re.compile(
-    r"\b(?:mother|father|brother|sister|husband|wife|partner|grand\w+|aunt|uncle|cousin|since|at|when|until)\b(?:, who)?[^.,;]*$"
+    r"\b(?:mother|father|brother|sister|husband|wife|partner|grand\w+|aunt|uncle|cousin|since|at|when|until)\b"
+    r"(?:, who)?[^.,;]*$"
 )
 _SEXES: dict[Literal["female", "male"], re.Pattern[str]] = {
     "female": re.compile(r"\b(?:wom[ae]n|female|girl|lady|\d+ ?(?:y/?o )?f)\b"),

@@ -41,13 +41,13 @@ class Checked:
 def checked_criterion(config: EnsembleConfig, clause: JudgedClause) -> Checked:
     criterion = clause.case.criterion
     assert criterion is not None
-    if clause.opinions:
+    if clause.predictions:
         fits = member_votes(config, clause)
     else:
         sure = NEUTRAL if criterion.applies is None else TRUE if criterion.applies else FALSE
         fits = np.where(np.arange(len(LABELS)) == sure, BY_RULE, (1 - BY_RULE) / 2)
     failed, met = fits[[FALSE, TRUE] if criterion.kind == "inclusion" else [TRUE, FALSE]]
-    if clause.opinions:  # The threshold is folded in, and what a failure loses goes to "not stated".
+    if clause.predictions:  # The threshold is folded in, and what a failure loses goes to "not stated".
         failed = min(failed, failed * (1 - FAILS_FROM) / (failed * (1 - FAILS_FROM) + (1 - failed) * FAILS_FROM))
     return Checked(criterion, np.array([failed, met, max(1 - failed - met, 0)]))
 

@@ -73,4 +73,4 @@ def test_untrained_flan_t5_keeps_its_own_probabilities_through_a_save(fictional_
         tokenizer(prompt(cases[0]), text_target=word, return_tensors="pt") for word in ("contradiction", "entailment")
     ]
     expected = torch.tensor([-model(**batch).loss.item() * batch["labels"].size(1) for batch in batches]).softmax(0)
-    assert judgement.clauses[0].opinions["scifive"].labels == pytest.approx(expected.numpy(), abs=1e-4)
+    assert judgement.clauses[0].predictions["scifive"].labels == pytest.approx(expected.numpy(), abs=1e-4)

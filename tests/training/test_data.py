@@ -14,7 +14,7 @@ from mgnet_ctr.training.examples.back_translation import back_translate
 from mgnet_ctr.training.examples.corpus import Corpus, load_corpus
 from mgnet_ctr.training.examples.folds import folds
 from mgnet_ctr.training.examples.nli4ct_data import download_archive, training_file
-from mgnet_ctr.training.examples.pair_lessons import pair_lessons
+from mgnet_ctr.training.examples.pair_instances import pair_instances
 from mgnet_ctr.training.examples.write_ups import unmarked
 from mgnet_ctr.training.examples.written_statements import FOR_TRAINING, HELD_OUT, WRITTEN, written_examples
 from mgnet_ctr.training.recipe_files import DataRecipe, load_recipe
@@ -57,18 +57,18 @@ def test_nothing_is_generated_from_a_dev_trial(fictional_benchmark, tmp_path):
 
 def test_pair_datasets_are_balanced_grouped_and_take_nli_files(fictional_examples, tmp_path):
     corpus = Corpus(tmp_path, fictional_examples, [])
-    three, _ = pair_lessons(corpus, DataRecipe(), 3, seed=0)
-    assert len(set(Counter(lesson.label for lesson in three).values())) == 1
-    assert all((lesson.label == NEUTRAL) == (lesson.evidence_labels == [0]) for lesson in three)
+    three, _ = pair_instances(corpus, DataRecipe(), 3, seed=0)
+    assert len(set(Counter(instance.label for instance in three).values())) == 1
+    assert all((instance.label == NEUTRAL) == (instance.evidence_labels == [0]) for instance in three)
     couples = [(a, b) for a, b in zip(three, three[1:], strict=False) if a.pair == b.pair]  # noqa: RUF007
     assert couples and all(a.evidence_labels != b.evidence_labels and a.case.query is b.case.query for a, b in couples)
 
     labels = ("neutral", "contradiction", "-")
     rows = [{"sentence1": "A fictional note.", "sentence2": label, "gold_label": label} for label in labels]
     (tmp_path / "nli.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    two, _ = pair_lessons(corpus, DataRecipe(nli_files=[str(tmp_path / "nli.jsonl")]), 2, seed=0)
-    assert {(lesson.label, *lesson.evidence_labels) for lesson in two} == {(0, 0), (0, 1), (1, 0), (1, 1)}
-    assert [(lesson.label, lesson.evidence_labels) for lesson in two[-2:]] == [(TRUE, [0]), (0, [1])]
+    two, _ = pair_instances(corpus, DataRecipe(nli_files=[str(tmp_path / "nli.jsonl")]), 2, seed=0)
+    assert {(instance.label, *instance.evidence_labels) for instance in two} == {(0, 0), (0, 1), (1, 0), (1, 1)}
+    assert [(instance.label, instance.evidence_labels) for instance in two[-2:]] == [(TRUE, [0]), (0, [1])]
 
 
 def test_back_translation_keeps_only_paraphrases_with_the_same_numbers():

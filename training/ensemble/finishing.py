@@ -57,6 +57,8 @@ def describe_data(recipe: Recipe, corpus: Corpus) -> list[str]:
             "ClinicalTrials.gov records; "
             f"{len(corpus.written_held_out):,} more, on other records, were held out."
         )
+    if any(stage.data.patients for member in recipe.members.values() for stage in member.stages):
+        described.append("Invented patients' notes and criteria, model-labelled one by one.")
     if any(member.data.generated for member in recipe.members.values()):
         described.append(
             "Statements generated from the training trials' own lines and tables. "

@@ -18,7 +18,7 @@ from mgnet_ctr.pipelines.judging import JudgedClause, Judgement, judge_queries
 from mgnet_ctr.pipelines.results import to_result
 from mgnet_ctr.pipelines.verdicts import clause_verdict, link_confidence, link_signals, member_votes
 from mgnet_ctr.statements.query import CONTRADICTION, FALSE, LABELS, NOT_ADDRESSED, Example
-from mgnet_ctr.training.examples.lessons import clause_labels
+from mgnet_ctr.training.examples.instances import clause_labels
 
 UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
 """Aimed at on the held-out part. The promise is 0.90 on new data, and a fitted threshold flatters itself."""
@@ -108,7 +108,7 @@ def _surprise(probabilities: np.ndarray, gold: np.ndarray) -> float:
 
 
 def _fit_votes(names: list[str], clauses: Labelled) -> dict[str, float]:
-    votes = {name: np.array([over_all_labels(each.opinions[name].labels) for _, each in clauses]) for name in names}
+    votes = {name: np.array([over_all_labels(each.predictions[name].labels) for _, each in clauses]) for name in names}
     gold = _gold(clauses)
 
     def weights(logits: np.ndarray) -> dict[str, float]:

@@ -14,7 +14,7 @@ from mgnet_ctr.trials.trial import ELIGIBILITY, Line, Trial
 _QUALIFIED = re.compile(
     r"\b(except\w*|unless|allow\w*|permit\w*|acceptable|(in)?eligible|exclu\w+|if|may|however|other than|but|note"
     r"|following"
-    r"|only|either|cohort|part|arm|phase|group|regardless|without|opinion|judg\w+|above|below|criteri\w+"
+    r"|only|either|cohort|part|arm|phase|group|regardless|without|prediction|judg\w+|above|below|criteri\w+"
     r"|for (wom|m)en)\b|[:;]|\. |\S  +\S",
     re.I,
 )

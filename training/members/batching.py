@@ -1,4 +1,4 @@
-"""Lessons as a `datasets.Dataset`, and its rows as batches."""
+"""Instances as a `datasets.Dataset`, and its rows as batches."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from torch.utils.data import Sampler
 from mgnet_ctr.modeling_mgnet.members.member_base import Features, Member
 from mgnet_ctr.modeling_mgnet.members.token_ids import padded
 from mgnet_ctr.pipelines.member_inputs import encoded
-from mgnet_ctr.training.examples.lessons import Lesson
+from mgnet_ctr.training.examples.instances import Instance
 from mgnet_ctr.training.losses import IGNORED
 from mgnet_ctr.training.members.lower_cache import LowerCache
 
@@ -20,16 +20,16 @@ TARGETS = ("labels", "evidence_labels", "pairs", "groups")
 BATCHES_SORTED_TOGETHER = 25
 
 
-def lesson_rows(member: Member, lessons: Sequence[Lesson]) -> list[Features]:
+def instance_rows(member: Member, instances: Sequence[Instance]) -> list[Features]:
     pairs: dict[str, int] = {}
     return [
-        encoded(member, lesson.case)
+        encoded(member, instance.case)
         | {
-            "label": lesson.label,
-            "line_labels": lesson.evidence_labels,
-            "pair": pairs.setdefault(lesson.pair, len(pairs)),
+            "label": instance.label,
+            "line_labels": instance.evidence_labels,
+            "pair": pairs.setdefault(instance.pair, len(pairs)),
         }
-        for lesson in lessons
+        for instance in instances
     ]
 
 

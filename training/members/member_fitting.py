@@ -12,8 +12,8 @@ from transformers.trainer_utils import SchedulerType
 
 from mgnet_ctr.modeling_mgnet.members.member_base import Member
 from mgnet_ctr.training.arguments import CtrTrainingArguments
-from mgnet_ctr.training.examples.lessons import Lesson
-from mgnet_ctr.training.members.batching import Collator, lesson_rows
+from mgnet_ctr.training.examples.instances import Instance
+from mgnet_ctr.training.members.batching import Collator, instance_rows
 from mgnet_ctr.training.members.lower_cache import LowerCache
 from mgnet_ctr.training.members.member_trainer import MemberTrainer
 from mgnet_ctr.training.recipe_files import MemberRecipe
@@ -32,22 +32,22 @@ def kept_weights(folder: Path) -> list[Path]:
 def fit_member(
     member: Member,
     recipe: MemberRecipe,
-    train: Sequence[Lesson],
-    held_out: Sequence[Lesson],
+    train: Sequence[Instance],
+    held_out: Sequence[Instance],
     args: CtrTrainingArguments,
     folder: Path,
     cache_folder: Path,
 ) -> None:
     if not train:
         raise InputError("No statement is left to train on. Add more to --data.")
-    if recipe.loss.evidence and not recipe.loss.trains_labels and all(lesson.evidence is None for lesson in train):
+    if recipe.loss.evidence and not recipe.loss.trains_labels and all(instance.evidence is None for instance in train):
         raise InputError("This recipe learns to find evidence, and no statement in --data has evidence indexes.")
     if args.eval_strategy == "no":
         held_out = []
     elif not held_out:
         raise InputError("There are too few statements to hold some out. Add more, or pass --eval_strategy no.")
     _prepare(member, recipe, args)
-    rows, held_out_rows = lesson_rows(member, train), lesson_rows(member, held_out)
+    rows, held_out_rows = instance_rows(member, train), instance_rows(member, held_out)
     cache = None
     if member.config.frozen_layers:
         with args.main_process_first(local=False):

@@ -20,9 +20,9 @@ from mgnet_ctr.modeling_mgnet.members.modeling_pair_scl import PairSCLConfig
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.training.arguments import CtrTrainingArguments, parse_arguments
 from mgnet_ctr.training.examples.corpus import Corpus
-from mgnet_ctr.training.examples.lessons import Lesson, statement_lessons
-from mgnet_ctr.training.examples.pair_lessons import pair_lessons
-from mgnet_ctr.training.examples.relation_lessons import relation_lessons
+from mgnet_ctr.training.examples.instances import Instance, statement_instances
+from mgnet_ctr.training.examples.pair_instances import pair_instances
+from mgnet_ctr.training.examples.relation_instances import relation_instances
 from mgnet_ctr.training.members.member_fitting import fit_member, kept_weights
 from mgnet_ctr.training.members.new_members import new_member
 from mgnet_ctr.training.recipe_files import MemberRecipe, Recipe
@@ -70,7 +70,7 @@ def train_member(
         if not kept_weights(stage_folder):
             member, _ = build(outcomes[0])
             with args.main_process_first(local=False):
-                train, held_out = _lessons(member, stage, corpus, recipe.uses_arithmetic, args, start)
+                train, held_out = _instances(member, stage, corpus, recipe.uses_arithmetic, args, start)
             stage_args = parse_arguments(command_line, stage.training)[1]
             fit_member(member, stage, train, held_out, stage_args, stage_folder, output / "cache")
             del member
@@ -87,19 +87,19 @@ def train_member(
     return folder
 
 
-def _lessons(
+def _instances(
     member: Member,
     stage: MemberRecipe,
     corpus: Corpus,
     uses_arithmetic: bool,
     args: CtrTrainingArguments,
     start: EnsembleModel | None,
-) -> tuple[list[Lesson], list[Lesson]]:
+) -> tuple[list[Instance], list[Instance]]:
     if isinstance(member.config, JointConfig):
-        return relation_lessons(corpus, stage.data, member.config, args.seed, args.device)
+        return relation_instances(corpus, stage.data, member.config, args.seed, args.device)
     if isinstance(member.config, PairSCLConfig):
-        return pair_lessons(corpus, stage.data, member.config.line_labels, args.seed)
-    return statement_lessons(corpus, stage.data, member.config, uses_arithmetic, args.seed, start)
+        return pair_instances(corpus, stage.data, member.config.line_labels, args.seed)
+    return statement_instances(corpus, stage.data, member.config, uses_arithmetic, args.seed, start)
 
 
 def _add(

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
@@ -14,7 +15,9 @@ does did it its this that these those there their they them he she his her who w
 shall can could may might into also such s"""
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
-_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_][^\W_]*")
+_WORD = re.compile(
+    r"\d+(?:\.\d+)?|[^\W\d_](?:[^\W_]|[\u0300-\u036f])*"
+)  # An accent may be saved apart from its letter.
 _BRITISH = (
     (re.compile(r"(?<=.)ae(?=..)|^ae(?=tio)|oe(?=a|dem|soph|str|tal|tus|lia)"), "e"),
     (re.compile(r"(?<=...)our(?=s?$|al|ab|ed)"), "or"),
@@ -29,7 +32,8 @@ _STEMMER_LOCK = threading.Lock()  # A Stemmer has internal state.
 
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
-    """The stem of a lower-case word, in American spelling."""
+    """The stem of a lower-case word, in American spelling and without accents."""
+    word = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
     for british, american in _BRITISH:
         word = british.sub(american, word)
     with _STEMMER_LOCK:

@@ -1,4 +1,4 @@
-"""Lessons: cases with the answers that a member should give."""
+"""Training instances: cases with the answers that a member should give."""
 
 import random
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ SHOWN_AT_LEAST, EASY_SENTENCES = 0.2, 0.5
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Instance:
     case: Case
     label: int
     evidence: frozenset[LineKey] | None = None
@@ -42,15 +42,15 @@ class Lesson:
         return [IGNORED if self.evidence is None else int(key in self.evidence) for key in self.case.lines]
 
 
-def statement_lessons(
+def statement_instances(
     corpus: Corpus,
     data: DataRecipe,
     config: MemberConfig,
     uses_arithmetic: bool,
     seed: int,
     finder: EnsembleModel | None = None,
-) -> tuple[list[Lesson], list[Lesson]]:
-    """Lessons to train on, and held-out ones. `finder` chooses the lines to read where none are marked."""
+) -> tuple[list[Instance], list[Instance]]:
+    """Instances to train on, and held-out ones. `finder` chooses the lines to read where none are marked."""
     examples = [each for each in corpus.train if _is_kept(each, data.labelled, seed)]
     examples += _written(corpus.written_train, data, seed)
     for kind, count in data.generated.items():
@@ -59,18 +59,18 @@ def statement_lessons(
     examples += caveat_examples(min(data.caveats, corpus.limit or data.caveats), seed)
     varied = [_varied(example, data.reworded, seed) for example in examples]
     train = [
-        lesson
-        for lesson in lessons_from(varied, config, uses_arithmetic, finder)
-        if lesson.case.calculated_verdict is None or random.Random(lesson.pair).random() < data.calculated
+        instance
+        for instance in instances_from(varied, config, uses_arithmetic, finder)
+        if instance.case.calculated_verdict is None or random.Random(instance.pair).random() < data.calculated
     ]
     patients = patient_cases(corpus.limit) if data.patients else ()
     train += [
-        Lesson(case, label, None, pair)
+        Instance(case, label, None, pair)
         for pair, case, label in patients
         if random.Random(f"{seed} {case.query.statement}").random() < data.patients
     ]
     held_out = corpus.held_out + _written(corpus.written_held_out, data, seed)
-    return train, lessons_from(held_out, config, uses_arithmetic, finder)
+    return train, instances_from(held_out, config, uses_arithmetic, finder)
 
 
 def _is_kept(example: Example, share: float, seed: int) -> bool:
@@ -92,11 +92,11 @@ def _share_of(example: Example, data: DataRecipe) -> float:
     return data.write_ups * (EASY_SENTENCES if is_easy else 1)
 
 
-def lessons_from(
+def instances_from(
     examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool, finder: EnsembleModel | None = None
-) -> list[Lesson]:
+) -> list[Instance]:
     """One for each clause whose label is known."""
-    lessons = []
+    instances = []
     for example in examples:
         cases = cases_of(example.query, uses_arithmetic)
         for number, (case, label) in enumerate(zip(cases, clause_labels(example, cases), strict=True)):
@@ -113,8 +113,8 @@ def lessons_from(
             elif config.reads == "evidence" and finder:
                 case = find_evidence(partial(ask, finder), finder.config, [case])[0].case
             is_known = config.verdict_labels == 3 or label != NOT_ADDRESSED
-            lessons.append(Lesson(case, LABELS.index(label) if is_known else IGNORED, example.evidence, pair))
-    return lessons
+            instances.append(Instance(case, LABELS.index(label) if is_known else IGNORED, example.evidence, pair))
+    return instances
 
 
 def clause_labels(example: Example, cases: Sequence[Case]) -> list[str | None]:

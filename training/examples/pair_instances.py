@@ -1,4 +1,4 @@
-"""INF-UFRGS's datasets (sections 3.1 and 4.3): one lesson for each pair of a line and a statement."""
+"""INF-UFRGS's datasets (sections 3.1 and 4.3): one instance for each pair of a line and a statement."""
 
 import json
 import random
@@ -11,7 +11,7 @@ from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.shortlisting import prepare_case
 from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, NOT_ADDRESSED, TRUE, Example, LineKey, Query
 from mgnet_ctr.training.examples.corpus import Corpus
-from mgnet_ctr.training.examples.lessons import Lesson
+from mgnet_ctr.training.examples.instances import Instance
 from mgnet_ctr.training.recipe_files import DataRecipe
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.trial import RESULTS, SECTIONS, Line, Section, Trial
@@ -21,8 +21,10 @@ NLI_LABELS = {"entailment": TRUE, "neutral": NEUTRAL, "contradiction": FALSE, 0:
 NO_MAJORITY = ("-", -1)
 
 
-def pair_lessons(corpus: Corpus, data: DataRecipe, line_labels: int, seed: int) -> tuple[list[Lesson], list[Lesson]]:
-    """Balanced lessons to train on, and held-out ones."""
+def pair_instances(
+    corpus: Corpus, data: DataRecipe, line_labels: int, seed: int
+) -> tuple[list[Instance], list[Instance]]:
+    """Balanced instances to train on, and held-out ones."""
     chance = random.Random(seed)
     most = corpus.limit or data.most_pairs
     train, held_out = (
@@ -36,7 +38,7 @@ def pair_lessons(corpus: Corpus, data: DataRecipe, line_labels: int, seed: int) 
     return train, held_out
 
 
-def _trial_pairs(examples: Sequence[Example], line_labels: int) -> Iterator[Lesson]:
+def _trial_pairs(examples: Sequence[Example], line_labels: int) -> Iterator[Instance]:
     """A line that is not evidence is neutral or, with two labels, keeps its statement's label."""
     for example in examples:
         if example.evidence is None or (example.label == NOT_ADDRESSED and line_labels == 2):
@@ -46,10 +48,10 @@ def _trial_pairs(examples: Sequence[Example], line_labels: int) -> Iterator[Less
         # A text that the section repeats makes one pair, and is evidence if any copy is.
         for key in reversed({query.line(key).text: key for key in reversed(keys)}.values()):
             label = LABELS.index(example.label) if key in example.evidence or line_labels == 2 else NEUTRAL
-            yield Lesson(Case(query, (key,)), label, example.evidence, example.id)
+            yield Instance(Case(query, (key,)), label, example.evidence, example.id)
 
 
-def _nli_pairs(file: Path, line_labels: int) -> Iterator[Lesson]:
+def _nli_pairs(file: Path, line_labels: int) -> Iterator[Instance]:
     """Neutral pairs are not evidence. With two labels they count as entailed, as in the paper."""
     key = LineKey("primary", RESULTS, 0)
     try:
@@ -67,33 +69,33 @@ def _nli_pairs(file: Path, line_labels: int) -> Iterator[Lesson]:
                     sections[RESULTS] = Section(RESULTS, (Line(RESULTS, 0, premise),))
                     case = Case(Query(hypothesis, Trial(file.name, sections)), (key,))
                     evidence = frozenset(() if label == NEUTRAL else (key,))
-                    yield Lesson(case, min(label, line_labels - 1), evidence, f"{file} {number}")
+                    yield Instance(case, min(label, line_labels - 1), evidence, f"{file} {number}")
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"Cannot read {file} as JSON Lines of sentence1, sentence2 and gold_label: {error!r}"
         ) from None
 
 
-def _balanced(lessons: list[Lesson], most: int | None, chance: random.Random) -> list[Lesson]:
+def _balanced(instances: list[Instance], most: int | None, chance: random.Random) -> list[Instance]:
     """As many of each label as the rarest has, in their first order."""
     by_label: dict[int, list[int]] = {}
-    for number, lesson in enumerate(lessons):
-        by_label.setdefault(lesson.label, []).append(number)
+    for number, instance in enumerate(instances):
+        by_label.setdefault(instance.label, []).append(number)
     size = min(map(len, by_label.values()), default=0)
     if most and by_label:
         size = min(size, max(1, most // len(by_label)))
-    return [lessons[n] for n in sorted(n for numbers in by_label.values() for n in chance.sample(numbers, size))]
+    return [instances[n] for n in sorted(n for numbers in by_label.values() for n in chance.sample(numbers, size))]
 
 
-def _coupled(lessons: list[Lesson]) -> list[Lesson]:
+def _coupled(instances: list[Instance]) -> list[Instance]:
     """Section 5's grouping: a statement's evidence and its other lines take turns, so that they share batches."""
-    sides: dict[str, tuple[list[Lesson], list[Lesson]]] = {}
-    for lesson in lessons:
-        sides.setdefault(lesson.pair, ([], []))[lesson.evidence_labels[0]].append(lesson)
+    sides: dict[str, tuple[list[Instance], list[Instance]]] = {}
+    for instance in instances:
+        sides.setdefault(instance.pair, ([], []))[instance.evidence_labels[0]].append(instance)
     return [
-        replace(lesson, pair=f"{statement} {number}")
+        replace(instance, pair=f"{statement} {number}")
         for statement, both in sides.items()
         for number, couple in enumerate(zip_longest(*both))
-        for lesson in couple
-        if lesson
+        for instance in couple
+        if instance
     ]

@@ -11,7 +11,7 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
-from mgnet_ctr.modeling_mgnet.members.member_running import Opinion
+from mgnet_ctr.modeling_mgnet.members.member_running import Prediction
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.joint_inference import ask_relations, rectify_results
@@ -24,7 +24,7 @@ from mgnet_ctr.trials.errors import InputError
 STATEMENTS_AT_ONCE = 64
 
 
-class SavedOpinions:
+class SavedPredictions:
     """Asks `model` only what `file` does not hold, and adds that to the file."""
 
     def __init__(self, model: EnsembleModel, file: Path) -> None:
@@ -44,7 +44,7 @@ class SavedOpinions:
         starts = tqdm(range(0, len(queries), STATEMENTS_AT_ONCE), desc="Asking", leave=False)
         return [each for n in starts for each in judge_with(self._ask, config, queries[n : n + STATEMENTS_AT_ONCE])]
 
-    def _ask(self, names: Iterable[str], cases: Sequence[Case]) -> list[dict[str, Opinion]]:
+    def _ask(self, names: Iterable[str], cases: Sequence[Case]) -> list[dict[str, Prediction]]:
         """A prediction is kept under its member's very input, so it is never taken for another's."""
         said, configs = self.saved["said"], {name: self.model.member_config(name) for name in names}
         keys = [
@@ -52,12 +52,13 @@ class SavedOpinions:
             for case in cases
         ]
         if new := [n for n, own in enumerate(keys) if not said.keys() >= set(own.values())]:
-            for number, opinions in zip(new, ask(self.model, configs, [cases[n] for n in new]), strict=True):
+            for number, predictions in zip(new, ask(self.model, configs, [cases[n] for n in new]), strict=True):
                 said |= {
-                    keys[number][name]: [own.labels.tolist(), own.evidence.tolist()] for name, own in opinions.items()
+                    keys[number][name]: [own.labels.tolist(), own.evidence.tolist()]
+                    for name, own in predictions.items()
                 }
             self._write()
-        return [{name: Opinion(*map(np.array, said[key])) for name, key in own.items()} for own in keys]
+        return [{name: Prediction(*map(np.array, said[key])) for name, key in own.items()} for own in keys]
 
     def _relate(self, pairs: Sequence[tuple[Query, Query]]) -> list[np.ndarray]:
         said = self.saved["said"]

@@ -13,7 +13,7 @@ from mgnet_ctr.pipelines.shortlisting import prepare_case
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example, Query
 from mgnet_ctr.training.examples.back_translation import back_translate
 from mgnet_ctr.training.examples.corpus import Corpus
-from mgnet_ctr.training.examples.lessons import Lesson, pair_key
+from mgnet_ctr.training.examples.instances import Instance, pair_key
 from mgnet_ctr.training.generation.generate import generate_relations
 from mgnet_ctr.training.generation.rewording import append_aside, reword
 from mgnet_ctr.training.recipe_files import DataRecipe
@@ -22,10 +22,10 @@ Related = tuple[Query, str, str]
 """A query, another statement on its premise, and their relation."""
 
 
-def relation_lessons(
+def relation_instances(
     corpus: Corpus, data: DataRecipe, config: JointConfig, seed: int, device: torch.device
-) -> tuple[list[Lesson], list[Lesson]]:
-    """Lessons to train on, and held-out ones."""
+) -> tuple[list[Instance], list[Instance]]:
+    """Instances to train on, and held-out ones."""
     chance = random.Random(seed)
     translated = (
         corpus.train[: data.back_translated] + corpus.held_out[: data.back_translated and data.back_translated // 8]
@@ -47,7 +47,7 @@ def relation_lessons(
         if trials := corpus.trials(kind):
             pairs = generate_relations(trials, min(count, corpus.limit or count), seed)
             train += [(pair.first, pair.second, pair.relation) for pair in pairs]
-    return _lessons(train, config, chance), _lessons(held_out, config, chance)
+    return _instances(train, config, chance), _instances(held_out, config, chance)
 
 
 def _opposed(examples: Sequence[Example]) -> list[Related]:
@@ -76,11 +76,11 @@ def _unrelated(examples: Sequence[Example]) -> list[Related]:
     ]
 
 
-def _lessons(pairs: Sequence[Related], config: JointConfig, chance: random.Random) -> list[Lesson]:
-    lessons = []
+def _instances(pairs: Sequence[Related], config: JointConfig, chance: random.Random) -> list[Instance]:
+    instances = []
     for number, (query, other, relation) in enumerate(pairs):
         if relation != "exclusive" and chance.random() < 0.5:
             query, other = replace(query, statement=other), query.statement
         case = replace(prepare_case(query) if config.reads_premise else Case(query), other_statement=other)
-        lessons.append(Lesson(case, min(RELATIONS.index(relation), config.relation_count - 1), pair=str(number)))
-    return lessons
+        instances.append(Instance(case, min(RELATIONS.index(relation), config.relation_count - 1), pair=str(number)))
+    return instances
