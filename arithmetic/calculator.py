@@ -72,7 +72,9 @@ def _check(candidates: Candidates) -> ClauseCheck:
         return replace(check, calculation=facts_for(links, candidates))
     notes = tuple(notes_on(links, candidates))
     lines = lines_of(link for link in links if max(link.right, link.wrong) > 0.5)
-    return replace(check, calculation=Calculation(None, "; ".join(note.text for note in notes), lines), notes=notes)
+    lines = tuple(dict.fromkeys([*lines, *(line for note in notes for line in note.lines)]))
+    facts = Calculation(None, "; ".join(note.text for note in notes), lines) if notes and lines else None
+    return replace(check, calculation=facts, notes=notes)
 
 
 def _swapped_arms(links: list[Link], candidates: Candidates) -> tuple[tuple[int, int], ...]:

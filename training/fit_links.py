@@ -54,6 +54,7 @@ def _loss(network: nn.Module, batch: Sequence[LinkTarget]) -> Tensor:
 
 def fit_network(targets: list[LinkTarget], seed: int) -> list[np.ndarray]:
     torch.manual_seed(seed)
+    torch.set_flush_denormal(True)  # Rare features leave tiny moments, which slow a CPU severalfold.
     network = nn.Sequential(nn.Linear(targets[0].features.shape[1], UNITS), nn.ReLU(), nn.Linear(UNITS, 1, bias=False))
     starts = range(0, len(targets), FIGURES_IN_A_BATCH)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)

@@ -2,7 +2,11 @@
 
 import re
 
+import numpy as np
 import pytest
+
+from mgnet_ctr.pipelines.splitting import cases_of
+from mgnet_ctr.statements.query import Query
 
 CHOICE = re.compile(r"\[(.*?)\|(.*?)\]")
 
@@ -102,10 +106,12 @@ def test_figures_are_checked_where_the_reader_has_the_last_word(leaning, stateme
 
 
 @pytest.mark.parametrize("statement", FOR_THE_READER.strip().splitlines())
-def test_other_claims_get_their_rows_as_facts_and_no_wrong_verdict(work, statement):
-    true, false = map(work, both_ways(statement))
-    assert true.holds is not False and false.holds is not True
-    assert true.lines and false.lines
+def test_other_claims_get_a_table_row_to_read_and_no_wrong_verdict(trials, statement):
+    for text, wrong in zip(both_ways(statement), (False, True), strict=True):
+        (case,) = cases_of(Query(text, trials["record"]), uses_arithmetic=True)
+        assert case.calculated_verdict is not wrong
+        best = case.query.line(case.lines[int(np.argmax(case.passage_scores or case.word_scores))])
+        assert best.row is not None or best.text.startswith("Analysis")
 
 
 @pytest.mark.parametrize("statement", ON_DOSES.strip().splitlines())
@@ -153,7 +159,7 @@ def test_the_work_and_its_lines_are_shown(work, trials):
 def test_undecided_facts_do_the_sums(work):
     calculation = work("Among smokers, nausea was less common with fictumab than with placebo.")
     assert calculation.holds is None
-    assert "higher in Fictumab by 16.0 points" in calculation.text
+    assert "62/200 (31.0%) is more than 30/200 (15.0%), contrary to the statement" in calculation.text
 
 
 def test_a_false_clause_decides_though_the_other_is_not_understood(verdict):
@@ -167,3 +173,8 @@ def test_a_second_sentence_that_reports_something_is_checked(verdict):
 
 def test_a_given_section_is_the_only_one_read(work):
     assert work("Thirty placebo patients had nausea.", section="Eligibility") is None
+
+
+def test_a_step_is_not_said_again(work):
+    calculation = work("Nausea was more common with fictumab than with placebo (31% vs 15%).")
+    assert calculation.holds and calculation.text.count("62/200") == calculation.text.count("30/200") == 1

@@ -15,6 +15,8 @@ FEWEST_TRIALS = 10
 """A word that confirmed claims on fewer trials left over keeps the full doubt."""
 HARMLESS_RATE = 0.4
 """Up to this share of a word's uses may be in claims that fail for other reasons."""
+TURNING_RATE = 0.12
+"""A word that turned a claim this often, beside the trials on which it did no harm, keeps the full doubt."""
 MOST_WORDS_LEFT = 6
 
 
@@ -29,7 +31,7 @@ def fit_word_doubts(examples: Iterable[Example]) -> dict[str, float]:
     doubts = {}
     for text, confirmed in sorted(trials[True].items()):
         failed = len(trials[False][text]) + 2
-        if len(confirmed) >= FEWEST_TRIALS and turning[stem(text)] < max(2, 0.05 * len(confirmed)):
+        if len(confirmed) >= FEWEST_TRIALS and turning[stem(text)] < max(2, TURNING_RATE * len(confirmed)):
             doubts[text] = round(max(failed / (failed + len(confirmed)) - HARMLESS_RATE, 0) / (1 - HARMLESS_RATE), 2)
     return doubts
 
