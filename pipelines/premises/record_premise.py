@@ -86,9 +86,7 @@ def _is_on(lines: Sequence[LineKey], shown: Shown) -> bool:
 
 def _likeliest(case: Case) -> Iterator[Shown]:
     found: dict[tuple[Role, Passage], Shown] = {}
-    for key, passage, score in zip(
-        case.lines, case.passages, case.evidence_scores or case.passage_scores, strict=False
-    ):
+    for key, passage, score in zip(case.lines, case.passages, case.passage_scores, strict=False):
         shown = found.setdefault((key.trial, passage), Shown(key.trial, passage))
         shown.score = max(shown.score, score)
         shown.keys.append(key)
