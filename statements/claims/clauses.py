@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Sentence:
     clauses: tuple[Clause, ...]
 
 
+@lru_cache(maxsize=64)  # Each sentence of a write-up looks back at those before it, for every table.
 def split_claims(statement: str, is_one_clause: bool = False) -> Sentence:
     text = without_references(plain(statement))
     numbers = read_figures(text)

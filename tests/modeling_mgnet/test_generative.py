@@ -6,7 +6,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokeni
 
 from mgnet_ctr.pipelines.judging import judge_queries
 from mgnet_ctr.pipelines.member_inputs import encoded
-from mgnet_ctr.pipelines.premise_text import written_lines
+from mgnet_ctr.pipelines.premises.premise_text import written_lines
 from mgnet_ctr.training.losses import sequence_loss
 from mgnet_ctr.training.run import train
 
@@ -73,4 +73,4 @@ def test_untrained_flan_t5_keeps_its_own_probabilities_through_a_save(fictional_
         tokenizer(prompt(cases[0]), text_target=word, return_tensors="pt") for word in ("contradiction", "entailment")
     ]
     expected = torch.tensor([-model(**batch).loss.item() * batch["labels"].size(1) for batch in batches]).softmax(0)
-    assert judgement.clauses[0].opinions["scifive"].labels == pytest.approx(expected.numpy(), abs=1e-4)
+    assert judgement.clauses[0].predictions["scifive"].labels == pytest.approx(expected.numpy(), abs=1e-4)
