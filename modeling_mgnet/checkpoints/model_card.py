@@ -70,6 +70,7 @@ _BACKBONE_LICENCES = {
 }
 _DATA_LICENCES = {
     "NLI4CT": "Its authors state none.",
+    "NLI4PR": "MIT.",
     "ClinicalTrials.gov": "Its records are under that site's terms and conditions.",
 }
 """A data set is listed where the description of the training data names it."""
