@@ -7,7 +7,7 @@ from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.calculator import ClauseCheck
 from mgnet_ctr.pipelines.patients.criterion_cases import Criterion
 from mgnet_ctr.statements.query import LineKey, Query
-from mgnet_ctr.trials.search.passages import Passage
+from mgnet_ctr.trials.search.record_passages import Passage
 from mgnet_ctr.trials.trial import Trial
 
 MOST_LINES_READ_WHOLE, MOST_CHARACTERS_READ_WHOLE = 500, 50_000

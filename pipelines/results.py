@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mgnet_ctr.arithmetic.checks.steps import said_once
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.claim_results import Claim, claims_of
@@ -88,10 +89,13 @@ def _patient_result(judgement: Judgement, note: PatientNote, config: EnsembleCon
     checked = [checked_criterion(config, clause) for clause in judgement.clauses]
     verdict = verdict_fields(patient_probabilities(note, checked, binary), REVIEW_BELOW)
     claims = patient_claims(note, checked, verdict["label"], verdict["score"])
+    evidence = deciding_lines(checked)
+    if not config.evidence_weights:
+        evidence, claims = {}, [replace(claim, evidence={}) for claim in claims]
     return verdict | {
         "rectified": False,
         "calculation": None,
-        "evidence": evidence_entries(judgement.query, deciding_lines(checked)),
+        "evidence": evidence_entries(judgement.query, evidence),
         "claims": [claim_entry(judgement.query, claim) for claim in claims],
         "criteria": [criterion_entry(note, each) for each in checked],
     }
@@ -140,7 +144,7 @@ def _is_disputed(clause: ClauseResult) -> bool:
 def _calculation(deciding: list[ClauseResult], label: str | None) -> str | None:
     decided = [each.case.calculation for each in deciding if each.case.calculated_verdict is not None]
     is_settled = label is not None and decided and (label == CONTRADICTION or len(decided) == len(deciding))
-    return "; ".join(dict.fromkeys(each.text for each in decided if each)) if is_settled else None
+    return said_once([each.text for each in decided if each]) if is_settled else None
 
 
 def claim_entry(query: Query, claim: Claim) -> Result:

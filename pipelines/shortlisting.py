@@ -8,7 +8,7 @@ from mgnet_ctr.pipelines.ranking.passage_features import PassageFeatures
 from mgnet_ctr.pipelines.ranking.passage_ranker import fitted_ranker
 from mgnet_ctr.statements.query import LineKey, Query, Role
 from mgnet_ctr.trials.search.line_search import line_index
-from mgnet_ctr.trials.search.passages import ARMS, Passage
+from mgnet_ctr.trials.search.record_passages import ARMS, Passage
 from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 
 MOST_PASSAGES, MOST_ARMS = 12, 5

@@ -34,7 +34,7 @@ def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
             # Which row such a word is about is often misjudged, and the rows show most of what it would say.
             if best and is_sure and figure.part in (Part.COMPARISON, Part.SHARE):
                 yield Note(step([figure], best, view.sentence), best.cell.lines)
-        elif best and (link.wrong > max(link.right, WORTH_ASKING) or (is_sure and not is_posted_as_stated(link))):
+        elif best and (link.wrong > max(link.right, WORTH_ASKING) or _is_worked_out(link)):
             yield Note(step([figure], best, view.sentence), best.cell.lines)
         elif best and is_sure and best.cell.origin in (Origin.DERIVED, Origin.COMPLEMENT):
             is_total = len(best.cell.lines) > 1
@@ -49,6 +49,14 @@ def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
         yield Note(f"Unmatched: {', '.join(stated(figure, view.sentence) for figure in unmatched[:MOST_UNMATCHED])}")
     elif (written := [link for link in links if link.figure.is_exact]) and all(link.right > 0.5 for link in written):
         yield Note("Figures match")
+
+
+def _is_worked_out(link: Link) -> bool:
+    assert link.best is not None
+    is_a_daily_total = link.best.cell.origin is Origin.TEXT and link.best.cell.text.endswith(" a day")
+    if is_a_daily_total:
+        return link.right > WORTH_ASKING
+    return link.right > 0.5 and not is_posted_as_stated(link)
 
 
 def _is_in_a_text(figure: Figure, candidates: Candidates) -> bool:

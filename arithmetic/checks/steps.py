@@ -58,6 +58,15 @@ def worked_steps(links: Iterable[Link], sentence: Sentence) -> str:
             continue
         steps.append(f"{place}: " * (place not in ("", above)) + step(figures, best, sentence))
         above = place
+    return said_once(steps)
+
+
+def said_once(steps: Sequence[str]) -> str:
+    """Joins steps, and gives a verdict that they share only after the last."""
+    steps = list(dict.fromkeys(steps))
+    for ending in (f", {verdict}" for verdict in VERDICTS.values()):
+        if steps and all(each.endswith(ending) for each in steps):
+            return "; ".join(each.removesuffix(ending) for each in steps) + ending
     return "; ".join(steps)
 
 

@@ -9,7 +9,7 @@ from mgnet_ctr.arithmetic.checks.significance import is_significant
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.premises.excerpts import clipped, excerpt
 from mgnet_ctr.statements.query import LineKey, Role
-from mgnet_ctr.trials.search.passages import ARMS, LIMITS, Passage
+from mgnet_ctr.trials.search.record_passages import ARMS, LIMITS, Passage
 from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.tables import Outcome
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, INTERVENTION, OVERVIEW, RESULTS, Line, Trial

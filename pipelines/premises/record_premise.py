@@ -8,7 +8,7 @@ from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.premises.excerpts import size
 from mgnet_ctr.pipelines.premises.passage_text import PassageWriter
 from mgnet_ctr.statements.query import LineKey, Role
-from mgnet_ctr.trials.search.passages import ARMS, Passage
+from mgnet_ctr.trials.search.record_passages import ARMS, Passage
 from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import ELIGIBILITY, OVERVIEW, SECTIONS
 

@@ -12,7 +12,7 @@ from mgnet_ctr.statements.claims.context import read_context, sentences_before
 from mgnet_ctr.statements.claims.figure import VERBAL, Part
 from mgnet_ctr.statements.query import Query, Role
 from mgnet_ctr.trials.search.line_search import line_index
-from mgnet_ctr.trials.search.passages import Passage, passages_of
+from mgnet_ctr.trials.search.record_passages import Passage, passages_of
 from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 from mgnet_ctr.trials.trial import SECTIONS
 

@@ -144,19 +144,6 @@ def test_the_report_leads_with_contradictions_and_counts_the_partly_confirmed():
     assert 'Not addressed: "5", "all cases proved fatal"' in text and text.count(NO_RESULTS) == 1
 
 
-@pytest.mark.parametrize(
-    ("steps", "kept"),
-    [
-        ([PLACEBO, PLACEBO], [0]),
-        ([PLACEBO, "Nausea, Drug vs Placebo: 62/200 (31.0%) is more than 30/200 (15.0%)"], [1]),
-        ([PLACEBO, "Rash, Placebo: 30/200 (15.0%)", "Nausea, Drug: 30/200 (15.0%)"], [0, 1, 2]),
-    ],
-)
-def test_a_calculation_gives_each_value_once(printed, steps, kept):
-    pair = judged("30 had nausea.", TRUE, calculation="; ".join(f"{step}, as stated" for step in steps))
-    assert printed(pair)[0][2] == f"   Calculation: {'; '.join(steps[place] for place in kept)}, as stated"
-
-
 def test_a_patients_failed_criteria_come_before_those_to_ask(printed):
     criteria = [
         {"text": "Adult", "kind": "inclusion", "status": "met", "quote": "aged 40"},

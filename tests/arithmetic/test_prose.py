@@ -94,9 +94,8 @@ def test_a_patients_value_is_set_against_its_limit_and_left_to_the_reader(work, 
     assert fact in work(statement).text and work(statement).holds is None
 
 
-def test_a_daily_total_is_worked_out(links):
-    ((_, link),) = links("Notrealin was taken at 40 mg a day.", "doses")
-    assert link.right > 0.5 and link.best.cell.text == "20 mg 2 times a day, or 40 a day"
+def test_a_daily_total_is_worked_out(work):
+    assert "20 mg 2 times a day, or 40 a day, as stated" in work("Notrealin was taken at 40 mg a day.", "doses").text
 
 
 @pytest.mark.parametrize(

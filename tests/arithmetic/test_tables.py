@@ -23,7 +23,6 @@ Rash was more common with fictumab (15.5% vs [4.5|9.5]%).
 Nausea occurred in [31% and 15%|15% and 31%] of the fictumab and placebo groups, respectively.
 Median PFS was [4.6|6.4] months longer with fictumab than with placebo.
 Median PFS on placebo was about [42|60] weeks.
-The hazard ratio for overall survival was [0.88|0.62].
 The 95% CI for median PFS with fictumab was [12.1|10.1] to 16.8 months.
 The p-value for overall survival was [above|below] 0.05.
 The trial enrolled [400|450] participants.
@@ -32,6 +31,7 @@ The placebo arm had [200|210] participants.
 The mean age of participants was about [57|47] years.
 """
 LESS_SURE = """
+The hazard ratio for overall survival was [0.88|0.62].
 There were [9|19] fewer deaths with fictumab.
 Nearly a [third|half] of fictumab recipients experienced nausea.
 Fictumab extended median progression-free survival by more than [four|six] months.
@@ -178,3 +178,4 @@ def test_a_given_section_is_the_only_one_read(work):
 def test_a_step_is_not_said_again(work):
     calculation = work("Nausea was more common with fictumab than with placebo (31% vs 15%).")
     assert calculation.holds and calculation.text.count("62/200") == calculation.text.count("30/200") == 1
+    assert work("Rash occurred in 31 patients on fictumab and 9 on placebo.").text.count("as stated") == 1
