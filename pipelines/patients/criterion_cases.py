@@ -28,7 +28,7 @@ _PERMISSION = re.compile(
     r"|^(?=.*\baccept).*\bhealthy\b"
 )
 """A line such as "Prior surgery is allowed", which bars nobody."""
-_SEX = re.compile(r"(?i)(?:sex: )?(male|female)s?(?: only)?\.?")
+_SEX = re.compile(r"(?i)(?:sex: )?(male|female)s?(?: only)?[.,;]?")
 _ONE_OF = re.compile(r"(?i)\b(?:one|two|1|2|any|either)\b[^.]*(?:following|below|:$)")
 
 
@@ -115,7 +115,12 @@ def _by_age_or_sex(note: PatientNote, criterion: Criterion) -> Criterion | None:
         )
         bounds = [figure.in_unit("year") for figure in clause.figures if figure.relation != "="]
         is_a_range = len({each.relation[0] for each in bounds if each}) == len(clause.figures) > 0
-        if others and others <= concepts("age old years") and is_a_range and _is_between(bounds):
+        if (
+            (others or _REQUIREMENT.match(text))
+            and others <= concepts("age old years")
+            and is_a_range
+            and _is_between(bounds)
+        ):
             if note.age is None:
                 return criterion
             return replace(

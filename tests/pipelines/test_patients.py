@@ -80,6 +80,7 @@ def test_each_criterion_is_asked_once_and_on_its_own_side():
   * Asthma
   * Chronic cough
 * Prior surgery is allowed
+* Subject must be at most 75 Years
 
 Exclusion Criteria:
 
@@ -93,6 +94,7 @@ Exclusion Criteria:
     assert found == [
         ("inclusion", "Aged 18 to 60 years", False),
         ("inclusion", "At least one of the following: Asthma; or Chronic cough", None),
+        ("inclusion", "Subject must be at most 75 Years", True),
         ("exclusion", "Under 18 or over 90 years of age", None),
         ("exclusion", "Any of these drugs: Warfarin", None),
         ("inclusion", "Participants must not be pregnant", None),
