@@ -1,4 +1,4 @@
-"""The command line. Nothing here imports `mgnet_ctr`, which takes seconds, so help and mistakes are instant."""
+"""Parses the command line without importing `mgnet_ctr`, which takes seconds, so help and errors appear at once."""
 
 import argparse
 import os
@@ -49,7 +49,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         command.set_defaults(command=name)
 
     if argv and argv[0] in commands.choices:
-        # Only a parser without subcommands lets statements follow an option.
+        # Only a parser without subcommands can parse statements that come after an option.
         parser = commands.choices[argv[0]]
         arguments = parser.parse_intermixed_args(argv[1:])
     else:
@@ -155,7 +155,7 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _problem(arguments: argparse.Namespace) -> str | None:
-    """Says what is wrong with a combination of arguments, if anything."""
+    """Returns an error message if the combination of arguments is invalid, or else None."""
     if arguments.command != "score" and bool(arguments.reader) != bool(arguments.reader_model):
         return "Give both --reader, a server's address, and --reader-model, the model to ask there."
     if arguments.command == "audit" and arguments.html:

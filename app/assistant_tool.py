@@ -25,7 +25,7 @@ Entry = dict[str, Any]
 
 MAX_STATEMENTS = 100
 MOST_SENTENCES = 30
-"""Of an audit's contradicted and doubtful sentences. With the two limits below, it bounds a reply's size."""
+"""The most contradicted or flagged sentences in an audit's reply. With the two limits below, it bounds the size."""
 LINES_SHOWN, CHARACTERS_SHOWN = 3, 400
 
 INSTRUCTIONS = (
@@ -83,7 +83,7 @@ def create_server(check: CtrEntailmentPipeline) -> MCPServer:
 
 @contextmanager
 def _as_tool_error() -> Iterator[None]:
-    """The SDK hides the message of any other error from the assistant."""
+    """Re-raises an `InputError` as a `ToolError`, since the SDK hides other errors' messages from the assistant."""
     try:
         yield
     except InputError as error:
@@ -99,7 +99,7 @@ def _json(reply: object) -> str:
 
 
 def _result(result: Entry) -> Entry:
-    """Leaves out confirmed claims, empty fields and all but the best lines."""
+    """Shortens a result for the assistant: drops confirmed claims, empty fields and all but the best evidence lines."""
     claims = [
         _filled({"text": _clipped(claim["text"])} | {key: claim[key] for key in ("label", "record", "judged_by")})
         for claim in result["claims"]
@@ -123,7 +123,7 @@ def _result(result: Entry) -> Entry:
 
 
 def _audit(audit: Entry) -> Entry:
-    """Counts every sentence, and shows the contradicted ones and then those that need review."""
+    """Shortens an audit to its counts and findings. Contradicted sentences come first, then those that need review."""
     sentences = audit["sentences"]
     shown = [each for each in sentences if each["label"] == CONTRADICTION]
     shown += [each for each in sentences if each["needs_review"] and each["label"] != CONTRADICTION]

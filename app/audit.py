@@ -1,4 +1,4 @@
-"""`mgnet-ctr audit`: a paper against its trial's record."""
+"""`mgnet-ctr audit`: checks a paper against its trial's record."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""`mgnet-ctr check`: a few statements, or a summary, against one or two trials."""
+"""`mgnet-ctr check`: checks a few statements, or a summary, against one or two trials."""
 
 import argparse
 import json
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
             write_report(findings, draft, check.model.version, arguments.rectify)
         say(f"Wrote {arguments.html}")
     if arguments.json:
-        # The claims' offsets count in the statement as it was typed.
+        # The claims' offsets refer to the statement as it was typed.
         typed = [{"statement": row["statement"], **result} for row, result in zip(rows, results, strict=True)]
         print(json.dumps(typed, indent=2))
     else:

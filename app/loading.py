@@ -13,7 +13,7 @@ PIPELINE_OPTIONS = ("device", "reader", "reader_model", "rectify", "binary")
 
 
 def pipeline_for(arguments: argparse.Namespace, library: TrialLibrary, **defaults: object) -> CtrEntailmentPipeline:
-    """The options become the pipeline's own, so they apply to the page, the HTTP API and the MCP tools alike."""
+    """Loads a pipeline with the command's options as its defaults, so they also apply to the page, the API and MCP."""
     if arguments.device:
         _check_device(arguments.device)
     given = {name: value for name in PIPELINE_OPTIONS if (value := getattr(arguments, name, None))}

@@ -1,4 +1,4 @@
-"""The `mgnet-ctr` command: parse, run one command, and turn what a user can fix into a message."""
+"""The `mgnet-ctr` entry point: parses the arguments, runs one command, and prints user errors without a traceback."""
 
 import argparse
 import errno

@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 def output_problem(path: Path, inputs: Iterable[str | Path | None] = ()) -> str | None:
-    """Says why `path` cannot be written, if so. Commands ask before they do any work."""
+    """Returns why `path` cannot be written, or None if it can. Commands call this before they do any work."""
     try:
         with suppress(FileNotFoundError):  # Unlike exists(), stat() reports a name that the system refuses.
             if not stat.S_ISREG(path.stat().st_mode):
@@ -31,7 +31,7 @@ def output_problem(path: Path, inputs: Iterable[str | Path | None] = ()) -> str 
 @contextmanager
 def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
     """Yields a temporary file, which replaces `path` if the block raises no error."""
-    path = path.resolve()  # A link keeps pointing at the output.
+    path = path.resolve()  # If `path` is a symlink, its target is replaced and the link stays.
     draft = draft or path.with_name(f".{secrets.token_hex(6)}.part")
     try:
         draft.touch()

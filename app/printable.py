@@ -8,11 +8,11 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def printable(text: object) -> str:
-    """`text` on one line, with each control character written out as its escape."""
+    """Returns `text` on one line, with each control character written out as its escape."""
     line = re.sub(r"[\t\r\n]+", " ", str(text))
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), line)
 
 
 def say(message: object) -> None:
-    """Progress and errors go to standard error, so that standard output holds only results."""
+    """Prints progress or an error to standard error, so that standard output holds only results."""
     print(printable(message), file=sys.stderr)

@@ -1,4 +1,4 @@
-"""`mgnet-ctr score`: predictions against gold labels."""
+"""`mgnet-ctr score`: scores predictions against gold labels."""
 
 import argparse
 import json

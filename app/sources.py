@@ -1,4 +1,4 @@
-"""Where the commands get their trials, and the bundled example."""
+"""The commands' trial library, and the bundled example trial and paper."""
 
 from mgnet_ctr.registration import EXAMPLE_TRIAL
 from mgnet_ctr.trials.library import TrialLibrary

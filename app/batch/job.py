@@ -22,7 +22,7 @@ Finished = tuple[int, dict[str, Any], Finding | None]
 
 @dataclass
 class Reiterable[Item]:
-    """A stream that can be gone through more than once."""
+    """An iterable that calls `start` for a new iterator each time, so that it can be read more than once."""
 
     start: Callable[[], Iterator[Item]]
 
@@ -52,7 +52,7 @@ class Job:
             yield json.loads(key)
 
     def take_share(self, process: int, processes: int) -> int:
-        """Divides the premises (a trial, or a pair of trials) among the processes. Returns this one's row count."""
+        """Divides the premises (a trial, or a pair of trials) among the processes. Returns this process's row count."""
         self._database.execute("CREATE TABLE share (first TEXT, second TEXT)")
         loads = [0] * processes
         for first, second, size in self._database.execute(
@@ -65,7 +65,7 @@ class Job:
         return loads[process]
 
     def premises(self) -> Iterator[Iterator[tuple[int, Row]]]:
-        """The numbered rows of each premise in the share, sorted so that a trial's premises are adjacent."""
+        """Yields the numbered rows of each of this process's premises. Those with one primary trial are adjacent."""
         for premise in self._database.execute("SELECT first, second FROM share ORDER BY first, second"):
             found = self._database.execute(
                 "SELECT number, row FROM rows WHERE first = ? AND second = ? ORDER BY number", premise
@@ -89,7 +89,7 @@ class Job:
 
 
 def _trial_key(row: Row, role: str) -> str:
-    """A key that is the same for all spellings of one id, and for all paths to one file."""
+    """Returns a key for the row's trial that is the same for all spellings of an id, and all paths to a file."""
     reference = row.reference(role)
     if not isinstance(reference, str):
         name = "" if reference is None else hashlib.sha256(json.dumps(reference, default=str).encode()).hexdigest()

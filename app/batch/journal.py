@@ -1,4 +1,4 @@
-"""Results kept beside the output as they are made, so that a run that is killed can go on."""
+"""Saves results beside the output as they are computed, so that a killed run can resume."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from typing import Any
 class Journal:
     """A folder of JSON Lines files. Each process appends to its own, and on starting reads them all.
 
-    `job` names the input, the options and the model. Files of another job are never read.
+    `job` is a hash of the input, the options and the model. Files with another hash are never read.
     """
 
     def __init__(self, output: Path, job: str, process: int, database: sqlite3.Connection) -> None:
@@ -26,7 +26,7 @@ class Journal:
                 self._index(results)
 
     def jobs(self) -> set[str]:
-        """The names of the jobs that have results in the folder."""
+        """Returns the names of the jobs that have results in the folder."""
         return {path.name.partition(".")[0] for path in self.folder.glob("*.results")}
 
     def __contains__(self, key: str) -> bool:
@@ -44,7 +44,11 @@ class Journal:
         self._index(results)
 
     def file(self, kind: str, process: int | None = None) -> Path:
-        """The path of a process's "results", its "handover" to the first process, or the unfinished output, "part"."""
+        """Returns the path of one of a process's files.
+
+        `kind` is "results" (its journal), "handover" (finished rows for the main process) or "part" (the unfinished
+        output).
+        """
         self.folder.mkdir(exist_ok=True)
         return self.folder / f"{self.job}.{self.process if process is None else process}.{kind}"
 
@@ -52,7 +56,7 @@ class Journal:
         for path in self.folder.glob("*.*.*"):
             if path.suffix in (".results", ".handover", ".part"):
                 path.unlink(missing_ok=True)
-        with suppress(OSError):  # Whatever else is in the folder is not ours.
+        with suppress(OSError):  # The folder stays if it holds other files.
             self.folder.rmdir()
 
     def _index(self, results: dict[str, dict[str, Any]]) -> None:
@@ -61,6 +65,7 @@ class Journal:
 
 
 def _whole_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """Yields each line's JSON, and skips lines that a killed run left incomplete."""
     with path.open("rb") as file:
         for line in file:
             with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""Keeps two `predict` runs from sharing an output, and so a journal. It imports no torch, so a refusal is instant."""
+"""Stops two `predict` runs from writing the same output and journal. It imports no torch, so it fails at once."""
 
 import os
 from collections.abc import Iterator

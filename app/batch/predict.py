@@ -1,4 +1,4 @@
-"""`mgnet-ctr predict`: a file of statements in, a file of verdicts out."""
+"""`mgnet-ctr predict`: checks a file of statements and writes a file of verdicts."""
 
 import argparse
 import errno
@@ -48,13 +48,13 @@ def _predict(arguments: argparse.Namespace, database: sqlite3.Connection) -> int
     out: Path = arguments.out
     ending = out.suffix.lower()
     if ending == ".xlsx":
-        require("openpyxl", "documents")  # Now, so that nobody learns of it only after the whole job.
+        require("openpyxl", "documents")  # A missing extra fails now, not after the whole job.
     trials = trial_folder(arguments.file, arguments.trials)
     library = CommandLibrary(trials, arguments.refresh)
     job = Job(read_rows(arguments.file), database)
     _refuse_bad_output(job, out, trials, arguments.model)
 
-    # Loaded first, because a pipeline ignores `device` once the processes are joined.
+    # Loaded first, because a pipeline ignores `device` once the process group exists.
     check = pipeline_for(arguments, library, device=int(os.environ.get("LOCAL_RANK", 0)))
     # One premise can be most of a job, so the other processes may have long to wait.
     state = PartialState(cpu=check.device.type == "cpu", timeout=timedelta(days=7))
@@ -108,7 +108,7 @@ def _refuse_bad_output(job: Job, out: Path, trials: Path | None, model: str | No
 
 
 def _job_name(path: Path, check: CtrEntailmentPipeline, options: Options) -> str:
-    """A hash of everything that affects a result before rectification, except the trials.
+    """Returns a hash of everything that affects a result before rectification, except the trials.
 
     The file's content covers each row's statement, section and context.
     """

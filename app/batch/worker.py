@@ -41,7 +41,10 @@ class Worker:
     makes_findings: bool
 
     def finish(self, premises: Iterable[Iterable[tuple[int, Row]]]) -> Iterator[Finished]:
-        """Checks the rows. Small premises share a batch, and none is split, since its rows rectify each other."""
+        """Checks the rows and yields their results.
+
+        Small premises share a batch. All rows of a premise are rectified together, since they can correct each other.
+        """
         tasks: list[Task] = []
         for premise in premises:
             trials: dict[str, Any] | InputError | None = None
@@ -91,14 +94,14 @@ class Worker:
             yield self._finished(task.number, task.id, task.query.statement, task.query, result)
 
     def _verdicts(self, tasks: list[Task]) -> list[dict[str, Any]]:
-        """Rectifies the results. The evidence is left out, since rectification does not change it."""
+        """Returns each task's rectified result without its evidence, which rectification does not change."""
         if self.options.rectify == "none":
             return [{} for _ in tasks]
         keys = [f"{self.options.rectify} {task.key}" for task in tasks]
         if all(key in self.journal for key in keys):
             return [self.journal[key] for key in keys]
         alone = [self.journal[task.key] for task in tasks]
-        # On a large premise this takes long, and the count stands still meanwhile.
+        # On a large premise this takes long, and the progress bar does not move meanwhile.
         self.progress.set_postfix_str("comparing statements", refresh=len(tasks) > 10 * CHUNK)
         rectified = self.check.rectify(
             [task.query for task in tasks], alone, self.options.rectify, self.options.batch_size

@@ -1,4 +1,4 @@
-"""What an audit found, in the order of importance. The terminal and the report both show it."""
+"""Summarizes an audit for the terminal and the report, with the most important findings first."""
 
 from collections import Counter
 from typing import Any
@@ -11,7 +11,7 @@ Audit = dict[str, Any]
 """The result of `check.audit`."""
 
 MOST_LISTED = 3
-"""More arms or omitted secondary outcomes than this are summed up, so that the summary stays short."""
+"""The most arms, or omitted secondary outcomes, to list one by one. More are summarized in one line."""
 SKIPPED = "Skipped"
 COUNT_WORDS = {
     CONTRADICTION: "contradicted",
@@ -59,7 +59,7 @@ def summarize(audit: Audit) -> dict[str, Any]:
 
 
 def place_name(place: dict[str, Any]) -> str:
-    """Says where a sentence stands: "Results > Safety, paragraph 2, page 4", or "Table 2, page 5"."""
+    """Formats a sentence's location: "Results > Safety, paragraph 2, page 4", or "Table 2, page 5"."""
     parts = [
         place["table"] or place["section"],
         place["paragraph"] and f"paragraph {place['paragraph']}",
@@ -91,7 +91,10 @@ def _outcome(outcome: dict[str, Any]) -> dict[str, Any]:
 
 
 def _outcome_findings(outcomes: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Puts primary outcomes first. Many omitted secondary ones share the last entry."""
+    """Lists the outcomes that have a finding, primary ones first.
+
+    If more than `MOST_LISTED` other outcomes are omitted, they are merged into one last entry.
+    """
     findings = sorted((each for each in outcomes if each["finding"]), key=lambda each: not each["is_primary"])
     minor = [each for each in findings if each["finding"] == "omitted" and not each["is_primary"]]
     if len(minor) <= MOST_LISTED:
@@ -107,7 +110,7 @@ def _outcome_findings(outcomes: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _outcome_tally(outcomes: list[dict[str, Any]], is_abstract: bool) -> str:
-    """For example "Of 4 registered: 3 reported, 1 not found."."""
+    """Counts the registered outcomes by status, as in "Of 4 registered: 3 reported, 1 not found."."""
     counts = Counter(outcome["status"] for outcome in outcomes if outcome["type"] != "unregistered")
     if not counts:
         return "The record registers no outcomes."

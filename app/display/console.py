@@ -15,9 +15,9 @@ DISCLAIMER = "Not for clinical decisions."
 
 def print_lines(lines: list[Text]) -> None:
     console = Console(soft_wrap=True)
-    if console.is_terminal:  # A pipe gets whole lines, for grep.
+    if console.is_terminal:  # Piped output is not wrapped, so that grep sees whole lines.
         lines = [part for line in lines for part in _wrapped(line, console)]
-    with console.capture() as captured:  # Printed by us, because rich would exit by itself on a closed pipe.
+    with console.capture() as captured:  # Captured, because rich exits by itself if it prints to a closed pipe.
         console.print(Text("\n").join(lines))
     print(captured.get(), end="")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 FAILED, NOT_STATED, MET = "failed", "not stated", "met"
 CRITERIA_TITLES = {FAILED: "Bars the patient", NOT_STATED: "Still to ask", MET: "Does not bar the patient"}
-"""In the order in which they are shown."""
+"""The heading for each status, in display order."""
 
 
 def criteria_groups(result: dict[str, Any]) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""A result as a reviewer sees it: plain data that the terminal, the report and the web page share."""
+"""Converts a result to a `Finding`: the plain data that the terminal, the report and the web page display."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -18,7 +18,7 @@ from mgnet_ctr_app.display.marking import (
 Finding = dict[str, Any]
 
 PARTLY = "Partly"
-"""Shown in place of NotAddressed, where the record confirms some claim."""
+"""The verdict shown in place of NotAddressed when the record confirms at least one claim."""
 VERDICT_WORDS = {
     ENTAILMENT: "Entailment",
     CONTRADICTION: "Contradiction",
@@ -34,7 +34,7 @@ def percent(score: float) -> str:
 
 
 def shown_verdict(result: dict[str, Any]) -> str | None:
-    """Gives a key of `VERDICT_WORDS`."""
+    """Returns the verdict to display, as a key of `VERDICT_WORDS`."""
     is_any_confirmed = any(claim["label"] == ENTAILMENT for claim in result.get("claims", ()))
     return PARTLY if result["label"] == NOT_ADDRESSED and is_any_confirmed else result["label"]
 
@@ -63,7 +63,7 @@ def finding(name: str, statement: object, query: Query | None, result: dict[str,
 
 
 def statement_finding(query: Query, result: dict[str, Any]) -> Finding:
-    """The part of a finding that is about the statement, without the record's passages."""
+    """Returns the part of a finding that is about the statement, without the record's passages."""
     statement, claims = query.typed or query.statement, result.get("claims", [])
     # A wrong figure's note already gives the values that the calculation compared.
     is_told = any(c["label"] == CONTRADICTION and c["judged_by"] == "arithmetic" and c["record"] for c in claims)
@@ -84,7 +84,10 @@ def _trial_summary(trial: Trial) -> dict[str, Any]:
 
 
 def _passages(section: Section, chosen: list[int]) -> Iterator[dict[str, Any]]:
-    """The chosen lines among their neighbours and the same row's other arms, grouped under their headings."""
+    """Yields the evidence lines with some context, grouped by heading.
+
+    The context is the adjacent lines or, in a table, the same row's other arms.
+    """
     lines = section.lines
     rows = {lines[index].row for index in chosen} - {None}
     shown = set(chosen) | {line.index for line in lines if line.row in rows}

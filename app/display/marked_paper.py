@@ -1,4 +1,4 @@
-"""An audited paper cut into marked pieces, and the lines of the record to which the marks lead."""
+"""Prepares an audit's marked-up paper for the report, and the record lines that its marks link to."""
 
 from collections import defaultdict
 from itertools import groupby
@@ -13,7 +13,7 @@ TABLE_KINDS = ("header", "row")
 
 
 def marked_parts(audit: Audit) -> list[dict[str, Any]]:
-    """Gives the paper as runs of blocks, each run either one table or the text between two tables."""
+    """Returns the paper's marked-up blocks in groups. Each group is a table, or the text between tables."""
     marks: dict[tuple[int, int | None], list[Claim]] = defaultdict(list)  # By block and cell.
     notes: dict[int, list[Note]] = defaultdict(list)
     for sentence in audit["sentences"]:
@@ -40,7 +40,7 @@ def marked_parts(audit: Audit) -> list[dict[str, Any]]:
 
 
 def cited_record(audit: Audit) -> list[dict[str, Any]]:
-    """Gives the cited lines in the record's order, under their headings, each with the places that cite it."""
+    """Returns the cited lines in the record's order, grouped by heading, each with the places that cite it."""
     citations = [(line, None) for each in (*audit["outcomes"], *audit["harms"]) for line in each["evidence"]]
     for sentence in audit["sentences"]:
         cited = [line for claim in sentence["claims"] for line in _cited_lines(claim)]
@@ -61,7 +61,7 @@ def line_anchor(line: dict[str, Any]) -> str:
 
 
 def _cited_lines(claim: Claim) -> list[dict[str, Any]]:
-    """A calculation rests on all its lines, and other claims on their best. An unaddressed claim has none."""
+    """Returns the lines that a claim cites: all for the arithmetic, none if unaddressed, and otherwise the best."""
     if claim["label"] == NOT_ADDRESSED:
         return []
     return claim["evidence"] if claim["judged_by"] == "arithmetic" else claim["evidence"][:1]

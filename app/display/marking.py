@@ -10,14 +10,14 @@ from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED
 
 Claim = dict[str, Any]
 Note = dict[str, Any]
-"""`parts` names one or more claims, and `record` is what the record says of them all."""
+"""A remark under a statement: `parts` quotes one or more claims, and `record` is what the record says about them."""
 
 QUOTED_WORDS = 9
 """A longer claim is quoted by its first and last words."""
 
 
 def pieces(statement: str, claims: Sequence[Claim]) -> list[dict[str, Any]]:
-    """Cuts the statement wherever a claim begins or ends. A figure inside a clause keeps its own label."""
+    """Splits the statement into labelled pieces at its claims' boundaries. A figure in a clause keeps its own label."""
     owners: list[int | None] = [None] * len(statement)
     for number, claim in sorted(enumerate(claims), key=lambda pair: -_length(pair[1])):
         owners[claim["start"] : claim["end"]] = [number] * _length(claim)
@@ -48,7 +48,11 @@ def confirmed_notes(statement: str, claims: Sequence[Claim]) -> list[Note]:
 
 
 def unaddressed_parts(statement: str, claims: Sequence[Claim]) -> list[str]:
-    """Names the unaddressed parts. A clause is named in place of its figures, unless some of them are confirmed."""
+    """Quotes the parts of the statement that the record does not address.
+
+    An unaddressed clause is quoted once, not figure by figure. If it has confirmed figures, it is "the rest of" the
+    clause.
+    """
     unaddressed, confirmed = _labelled(claims, NOT_ADDRESSED), _labelled(claims, ENTAILMENT)
     mixed = [claim for claim in unaddressed if any(_holds(claim, other) for other in confirmed)]
     plain = [claim for claim in unaddressed if claim not in mixed]

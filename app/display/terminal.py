@@ -13,7 +13,7 @@ from mgnet_ctr_app.printable import printable
 
 SHOWN_LINES = 3
 MOST_IN_DETAIL = 3
-"""With more statements than this, the evidence for sound ones would bury the wrong ones."""
+"""With more statements than this, verdicts other than Contradiction get no evidence, so that errors stand out."""
 _COLOURS = {ENTAILMENT: "green", CONTRADICTION: "red", PARTLY: "cyan", NOT_ADDRESSED: "blue", None: "default"}
 _CRITERION_SIGNS = {FAILED: ("✗", "red"), NOT_STATED: ("?", "blue")}
 

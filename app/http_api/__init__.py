@@ -1,1 +1,1 @@
-"""The JSON API that `mgnet-ctr serve` answers."""
+"""The JSON API of `mgnet-ctr serve`."""

@@ -1,4 +1,4 @@
-"""The HTTP API: check statements, audit an uploaded document, and health."""
+"""The HTTP API's routes: /check, /audit and /health."""
 
 import ntpath
 import os
@@ -37,13 +37,13 @@ from mgnet_ctr_app.sources import is_example
 
 
 def create_app(check: CtrEntailmentPipeline) -> FastAPI:
-    """All requests share `check`, whose own options say where trials are looked up and whether there is a reader."""
+    """Builds the FastAPI app. All requests share `check`, whose options set the trial lookup and the reader."""
     app = FastAPIOffline(
         title="mgnet-ctr",
         version=version("mgnet-ctr"),
         summary="Checks statements and write-ups against clinical trial records.",
         redoc_url=None,
-        swagger_ui_parameters={"validatorUrl": None},  # Swagger UI would send the schema's address to its makers.
+        swagger_ui_parameters={"validatorUrl": None},  # Swagger UI would send the schema's URL to its validator.
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.open_requests = 0
@@ -108,7 +108,10 @@ def _rows(statements: list[Statement]) -> list[dict[str, object]]:
 
 
 def _trial(given: object, section: str | None = None) -> object:
-    """No string but an NCT id goes on to the pipeline, which would take it for a path on the server."""
+    """Converts a request's trial to a pipeline input.
+
+    The only string passed on is an NCT id, since the pipeline could open any other as a path on the server.
+    """
     if is_blank(given):
         return None
     if not isinstance(given, str):
@@ -123,7 +126,7 @@ def _trial(given: object, section: str | None = None) -> object:
 
 
 def _saved(upload: UploadFile, folder: str) -> Path:
-    """Keeps the harmless characters of the upload's name, since its ending gives its format and errors name it."""
+    """Saves an upload in `folder` under a sanitized form of its name, which gives its format and appears in errors."""
     name = re.sub(r"[^\w.-]", "_", re.split(r"[/\\]", upload.filename or "")[-1])[-50:].strip(".")
     path = Path(folder, name if name and not ntpath.isreserved(name) else f"upload_{name}")
     with path.open("wb") as file:

@@ -10,7 +10,7 @@ from mgnet_ctr.pipelines.results import Result
 from mgnet_ctr.statements.query import Query
 
 STATEMENTS_IN_A_TURN = 64
-"""A long request goes to the back of the queue after each turn, so that short ones do not wait for all of it."""
+"""The most statements in a batch. A longer request queues again for each batch, so short ones can go between."""
 
 
 @dataclass
@@ -21,7 +21,10 @@ class _Turn:
 
 
 class JoinedBatches:
-    """Only the judging is shared. Rectification is not, so one client's statements never correct another's."""
+    """Runs concurrent requests through the model in shared batches.
+
+    Each request is rectified separately, so one client's statements never correct another's.
+    """
 
     def __init__(self, check: CtrEntailmentPipeline) -> None:
         self._check = check
@@ -38,7 +41,7 @@ class JoinedBatches:
         return self._check.review(queries, judged, options)
 
     def _judge_next(self) -> None:
-        """Runs once for each turn, and finds nothing to do where an earlier batch has taken that turn along."""
+        """Judges the waiting turns that fit in one batch. The queue is empty if an earlier call took them all."""
         turns: list[_Turn] = []
         while self._waiting and (not turns or _can_join(turns, self._waiting[0])):
             turns.append(self._waiting.popleft())

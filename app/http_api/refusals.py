@@ -14,7 +14,7 @@ from mgnet_ctr_app.http_api.request_bodies import MANY, ONE
 
 MAX_BODY_BYTES = 50_000_000
 MAX_OPEN_REQUESTS = 32
-"""Each holds one of the server's 40 threads while it waits, and the web page needs some too."""
+"""Each open request holds one of the server's 40 threads while it waits, and the web page needs some too."""
 CAUSES_SHOWN = 5
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -30,12 +30,15 @@ class JsonReply(Response):
     media_type = "application/json"
 
     def render(self, content: Any) -> bytes:
-        """In ASCII, since a request's JSON can hold half a surrogate pair, which UTF-8 cannot."""
+        """Encodes the reply as ASCII JSON, since a request can hold a lone surrogate, which UTF-8 cannot encode."""
         return json.dumps(content, separators=(",", ":")).encode()
 
 
 class RefusingRoute(APIRoute):
-    """Acts before the body is read, and leaves alone the web page that shares the server."""
+    """A route that refuses cross-site and excess requests before reading the body, and answers bad input with 422.
+
+    It is not middleware, so it does not affect the web page on the same server.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -65,7 +68,7 @@ def _refusal(status: int, detail: str, headers: dict[str, str] | None = None) ->
 
 
 def _cause(error: dict[str, Any]) -> str:
-    """FastAPI's own reply would repeat the input, which can be megabytes long."""
+    """Describes a validation error briefly. FastAPI's own reply would repeat the input, which can be megabytes long."""
     if error["type"] == "json_invalid":
         return f"The body is not JSON: {error['ctx']['error']} at character {error['loc'][-1]}"
     if isinstance(error.get("input"), bytes):

@@ -1,4 +1,4 @@
-"""Describes the replies for the OpenAPI page. The pipeline's dicts are sent as they are; tests hold them to this."""
+"""The reply schemas for the OpenAPI page. Replies are not validated against them at run time, only in tests."""
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 

@@ -1,4 +1,4 @@
-"""What a request may say. It has no field for a file on the server, a folder of trials or a reader."""
+"""The request schemas. By design, no field names a file on the server, a folder of trials or a reader."""
 
 from typing import Annotated, Any, Literal
 

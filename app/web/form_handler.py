@@ -35,7 +35,7 @@ SENTENCES, LINES, NOTE = TEXT_KINDS = ("Running text", "One statement a line", "
 class Reply(NamedTuple):
     html: str
     downloads: list[Path]
-    """In the order of `AUDIT_DOWNLOADS` or `CHECK_DOWNLOADS`."""
+    """The files to download, in the order of `AUDIT_DOWNLOADS` or `CHECK_DOWNLOADS`."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class FormHandler:
     check: CtrEntailmentPipeline
     library: TrialLibrary
     folder: Path
-    """Holds the uploads and the downloads."""
+    """The folder for uploads and downloads."""
 
     @cached_property
     def version(self) -> str:
@@ -107,7 +107,7 @@ class FormHandler:
         return Reply(report_fragment(findings, self.version, rectify), downloads)
 
     def explain(self, error: Exception) -> str:
-        """Words an error for the page: its advice names the page's fields, and uploads go by their own names."""
+        """Rewrites an error's message for the page: advice names the page's fields, and paths become file names."""
         message = str(error).replace(WAY_OUT, "download the record as JSON from ClinicalTrials.gov and upload it here")
         message = re.sub(rf"{re.escape(str(self.folder))}[/\\]\w+[/\\]", "", message)
         advice = " Type its NCT id in the trial's field, or upload its record."

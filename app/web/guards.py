@@ -1,4 +1,4 @@
-"""Refuses requests that the server's libraries would answer, but a private page must not."""
+"""Blocks two kinds of request that FastAPI and Gradio allow: foreign Host headers, and URLs given as file paths."""
 
 import json
 from contextlib import suppress
@@ -9,12 +9,12 @@ from gradio_client.utils import is_http_url_like
 
 
 def refuse_other_hosts(app: FastAPI, host: str) -> None:
-    """Another site could otherwise reach a server on loopback, by pointing its own name at 127.0.0.1."""
+    """Refuses other Host headers, so that a site cannot reach the server by pointing its own name at 127.0.0.1."""
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost", host])
 
 
 async def _refuse_web_addresses(request: Request) -> None:
-    """Gradio would download any web address that stands in place of a file's path."""
+    """Refuses a request that gives a URL in place of a file's path, since Gradio would download it."""
     paths = list(request.path_params.values())
     is_upload = request.headers.get("content-type", "").startswith("multipart/")
     if request.method == "POST" and not is_upload:

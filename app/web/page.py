@@ -24,7 +24,7 @@ _ASSETS = files("mgnet_ctr_app") / "templates"
 
 
 def mount_page(app: FastAPI, handler: FormHandler) -> None:
-    # Each of these is given, even where it is Gradio's default, because the environment could change that.
+    # Even options that match Gradio's defaults are set, because environment variables can change the defaults.
     gr.mount_gradio_app(
         app,
         _build_page(handler),
@@ -158,7 +158,7 @@ def _add_results(
 
 
 def _outputs(handler: FormHandler, endings: tuple[str, ...], make_reply: Callable[[], Reply]) -> list[Any]:
-    """Gives the results' HTML, then a file for each download button."""
+    """Runs `make_reply` and returns the form's outputs: the HTML of the results or the error, then the downloads."""
     try:
         reply = make_reply()
     except (InputError, OSError) as error:

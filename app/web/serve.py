@@ -20,7 +20,7 @@ from mgnet_ctr_app.web.form_handler import FormHandler
 
 PORTS_TO_TRY = 100
 SHUTDOWN_SECONDS = 2
-"""An open page keeps a connection alive, so the server cannot wait for all of them to end."""
+"""How long shutdown waits for connections to close. An open page never closes its own."""
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    """Takes the port before the model loads, so that a busy one is reported without that wait."""
+    """Opens the listening socket. This runs before the model loads, so that a busy port is reported at once."""
     for candidate in [port] if port else range(FIRST_PORT, FIRST_PORT + PORTS_TO_TRY):
         try:
             return socket.create_server((host, candidate), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
