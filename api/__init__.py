@@ -1,4 +1,4 @@
-"""Check statements against clinical trial reports. Importing registers the task and the Auto classes."""
+"""Checks statements against clinical trial reports. Importing registers the task and the Auto classes."""
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.configuration_mgnet import MGNetConfig

@@ -1,4 +1,4 @@
-"""Makes the task, the models and the shipped checkpoint known to transformers."""
+"""Registers the task, the models and the shipped checkpoint with transformers."""
 
 from os import PathLike
 from pathlib import Path
@@ -27,6 +27,6 @@ def register() -> None:
 
 
 def load_pipeline(model: str | PathLike[str] | None = None, **options: Any) -> CtrEntailmentPipeline:
-    """Like `pipeline("ctr-entailment", model)`, but a bad checkpoint raises a short `InputError`."""
+    """Loads a pipeline like `pipeline("ctr-entailment", model)`, but a bad checkpoint raises a short `InputError`."""
     for_model = {key: options.pop(key) for key in (*HUB_OPTIONS, "dtype") if key in options}
     return CtrEntailmentPipeline(EnsembleModel.from_pretrained(model or SHIPPED_MODEL, **for_model), **options)
