@@ -6,7 +6,7 @@ import evaluate
 from mgnet_ctr.evaluate_metrics.loader import metric_info
 from mgnet_ctr.evaluate_metrics.measures import Scores, by_section, evidence_scores
 
-# Floats, because `evaluate` would cut line scores, given by mistake, down to the index 0.
+# Indexes are floats so that scores passed by mistake are caught. As integers, `evaluate` would truncate them to 0.
 _INDEXES = datasets.List(datasets.Value("float64"))
 _LINES = {"primary": _INDEXES, "secondary": _INDEXES}
 

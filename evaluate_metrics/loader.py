@@ -14,18 +14,21 @@ else:
 
 METRICS = ("entailment", "evidence", "contrast", "calibration")
 LABEL = datasets.Value("string")
-"""Labels go by name: `evaluate` would cut a probability down to the class 0 and say nothing."""
+"""Labels are strings. With integer classes, `evaluate` would silently truncate a probability to class 0."""
 
 
 def load_metric(name: str, **options: Any) -> evaluate.EvaluationModule:
-    """`options` go to `evaluate.load`."""
+    """Loads one of `METRICS` as an `evaluate` module. `options` go to `evaluate.load`."""
     if name not in METRICS:
         raise InputError(f"Unknown metric {name!r}. Use one of {', '.join(METRICS)}.")
     return evaluate.load(str(Path(__file__).with_name(f"{name}.py")), **options)
 
 
 def metric_info(description: str, inputs: str, **features: Any) -> evaluate.MetricInfo:
-    """A function, not a base class, because `evaluate.load` takes the first metric class that a module imports."""
+    """Builds a module's `MetricInfo`.
+
+    This is not a base class, because `evaluate.load` takes the first metric class that a module imports.
+    """
     return evaluate.MetricInfo(
         description=description,
         citation="",

@@ -1,4 +1,4 @@
-"""The arithmetic of every figure, as plain functions on lists. A share of nothing is None."""
+"""Computes every metric, as plain functions on lists. A proportion of zero statements is None."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from statistics import fmean
@@ -21,7 +21,7 @@ class Bin(NamedTuple):
 
 
 def entailment_scores(predictions: Sequence[str], references: Sequence[str]) -> Scores:
-    """All but `three_way_accuracy` ask the benchmark's question: entailed or not."""
+    """Returns F1, precision, recall and accuracy. All but `three_way_accuracy` are binary: entailed or not."""
     pairs = list(zip(_entailed(predictions), _entailed(references), strict=True))
     return {
         "statements": len(pairs),
@@ -32,7 +32,7 @@ def entailment_scores(predictions: Sequence[str], references: Sequence[str]) -> 
 
 
 def evidence_scores(predictions: Sequence[Iterable[Hashable]], references: Sequence[Iterable[Hashable]]) -> Scores:
-    """Micro-averaged over lines. Each statement has a collection of lines, in which a repeat counts once."""
+    """Returns F1, precision and recall, micro-averaged over lines. A line repeated in a statement counts once."""
     pairs = [(set(found), set(gold)) for found, gold in zip(predictions, references, strict=True)]
     hits = sum(len(found & gold) for found, gold in pairs)
     return {
@@ -48,7 +48,10 @@ def contrast_scores(
     source_predictions: Sequence[str],
     source_references: Sequence[str],
 ) -> Scores:
-    """One entry for each rewrite. Labels count as entailed or not, so that NotAddressed earns no faithfulness."""
+    """Returns faithfulness, consistency and balanced accuracy. Each argument has one entry for each rewrite.
+
+    Labels are compared as entailed or not, so a change from Contradiction to NotAddressed does not count as faithful.
+    """
     if unknown := set(kinds) - {PRESERVING, ALTERING}:
         raise InputError(f"Unknown kind of rewrite {unknown.pop()!r}. Use {PRESERVING} or {ALTERING}.")
     labels = map(_entailed, (predictions, references, source_predictions, source_references))
@@ -63,7 +66,7 @@ def contrast_scores(
 
 
 def calibration_scores(predictions: Sequence[str], references: Sequence[str], confidences: Sequence[float]) -> Scores:
-    """`confidences` are the probabilities of the predicted labels."""
+    """Returns the expected calibration error and mean confidence. `confidences` are the predictions' probabilities."""
     bins = reliability_bins(predictions, references, confidences)
     gaps = sum(each.statements * abs(each.accuracy - each.confidence) for each in bins)
     return {
@@ -74,7 +77,7 @@ def calibration_scores(predictions: Sequence[str], references: Sequence[str], co
 
 
 def reliability_bins(predictions: Sequence[str], references: Sequence[str], confidences: Sequence[float]) -> list[Bin]:
-    """Bins of equal width, lowest first, less the empty ones."""
+    """Groups the predictions into confidence bins of equal width, and returns the non-empty ones, lowest first."""
     bins: list[list[tuple[float, bool]]] = [[] for _ in range(CALIBRATION_BINS)]
     for confidence, is_right in zip(confidences, _right(predictions, references), strict=True):
         if not 0 <= confidence <= 1:
@@ -93,7 +96,7 @@ def review_scores(predictions: Sequence[str], references: Sequence[str], needs_r
 
 
 def by_section(measure: Callable[..., Scores], sections: Sequence[str | None] | None, **columns: Sequence) -> Scores:
-    """`measure(**columns)`, and under "by_section" the same for each section's statements."""
+    """Returns `measure(**columns)`. With `sections`, it adds the scores of each section under "by_section"."""
     scores = measure(**columns)
     if sections is not None:
         scores["by_section"] = {
@@ -127,7 +130,7 @@ def _share(values: Iterable[float]) -> float | None:
 
 
 def _f1(hits: int, predicted: int, wanted: int) -> Scores:
-    """Zero where nothing is predicted or wanted, as in scikit-learn."""
+    """Returns F1, precision and recall. Each is 0 if its denominator is 0, as in scikit-learn."""
     return {
         "f1": 2 * hits / max(predicted + wanted, 1),
         "precision": hits / max(predicted, 1),

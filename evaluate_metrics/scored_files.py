@@ -1,4 +1,4 @@
-"""Gold labels and predictions read from files, by id. No trial is loaded, so nothing is downloaded."""
+"""Reads gold labels and predictions from files, by id. No trial is loaded, so nothing is downloaded."""
 
 import re
 from collections.abc import Callable
@@ -32,7 +32,7 @@ class Gold:
 class Prediction:
     label: str | None = None
     evidence: Lines | None = None
-    """A submission's lines have no section: it is the gold statement's."""
+    """The predicted lines. In a SemEval submission their section is None, and the gold statement's is used."""
     confidence: float | None = None
     needs_review: bool | None = None
     statement: str | None = None
@@ -98,7 +98,11 @@ def _prediction(row: Row) -> Prediction:
 
 
 def _ours(row: Row, name: str) -> Any:
-    """Where the user's table has a column of that name, ours is `predicted_label`, then `predicted_label_2`."""
+    """Returns the value that `predict` wrote for `name`.
+
+    If the user's table already had a `label` column, that value is in `predicted_label`, or `predicted_label_2` if that
+    was taken too.
+    """
     renamed = [key for key in row.columns if re.fullmatch(rf"predicted_{name}(_\d+)?", key)]
     return row.columns.get(renamed[-1] if renamed and row.path.suffix.lower() != ".jsonl" else name)
 

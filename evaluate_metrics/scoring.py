@@ -1,4 +1,4 @@
-"""Every figure that a file of predictions allows, beside the trivial baselines."""
+"""Scores a file of predictions on every metric that its fields allow, beside the trivial baselines."""
 
 import os
 from collections.abc import Callable, Collection
@@ -19,9 +19,11 @@ SHOWN_IDS = 5
 
 
 def score_files(gold: str | Path, predictions: str | Path, trials: str | Path | None = None) -> dict[str, Any]:
-    """Scores under "entailment", "evidence", "contrast", "calibration" and "review", and the "extra_ids" left out.
+    """Scores the predictions against the gold file.
 
-    `trials` is a folder of NCT….json files, needed only for the baseline that chooses every line.
+    The keys are "entailment", "evidence", "contrast", "calibration" and "review", as far as the files allow, and
+    "extra_ids" for predictions that the gold file lacks. `trials` is a folder of NCT….json files, needed only for the
+    baseline that chooses every line.
     """
     golds, said = read_gold(gold), read_predictions(predictions)
     extra_ids = [name for name in said if name not in golds]
@@ -48,7 +50,10 @@ def name_ids(ids: Collection[str]) -> str:
 def _matched(
     golds: dict[str, Gold], said: dict[str, Prediction], gold: str | Path, predictions: str | Path
 ) -> dict[str, Prediction]:
-    """A figure on part of the gold file could pass for a figure on the whole, so every statement needs a result."""
+    """Returns the prediction for each gold statement.
+
+    A missing, failed or mismatched one raises `InputError`, since a partial score could be mistaken for a full one.
+    """
     if missing := [name for name in golds if name not in said]:
         extra = [name for name in said if name not in golds]
         instead = f" It has {name_ids(extra)}, which {gold} lacks." if extra else ""
@@ -114,7 +119,7 @@ def _evidence_scores(golds: dict[str, Gold], said: dict[str, Prediction], folder
 
 
 def _every_line(golds: Collection[Gold], folder: Path) -> list[Lines] | None:
-    """None unless the folder has every trial."""
+    """Returns all lines of each statement's section, for the "Every line" baseline, or None if a trial is missing."""
     everything: list[Lines] = []
     read = lru_cache(maxsize=1024)(read_trials)
     for each in golds:
