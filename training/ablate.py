@@ -19,11 +19,12 @@ COLUMNS = ("recall", "precision", "f1", "accuracy")
 
 
 def family(member: str) -> str:
-    """The folds and checkpoints of one recipe are left out together."""
+    """Returns a member's name without its fold and checkpoint suffixes: "cls-fold2-best3" gives "cls"."""
     return re.sub(r"(-fold\d+|-holdout)?(-best\d+)?$", "", member, count=1)
 
 
 def without(model: EnsembleModel, votes: str, left_out: str) -> EnsembleModel:
+    """Returns an ensemble, without weights, whose config drops the family `left_out` from the field `votes`."""
     config = copy.deepcopy(model.config)
     setattr(
         config, votes, {name: weight for name, weight in getattr(config, votes).items() if family(name) != left_out}

@@ -12,7 +12,7 @@ from mgnet_ctr.trials.errors import InputError
 def run_command(command: Callable[[Sequence[str]], None]) -> None:
     try:
         command(sys.argv[1:])
-    except (InputError, OSError, SafetensorError) as error:  # The last is how a full disk shows when saving.
+    except (InputError, OSError, SafetensorError) as error:  # Saving to a full disk raises SafetensorError.
         sys.exit(f"error: {error}")
     except MemoryError, torch.OutOfMemoryError:
         sys.exit("error: Out of memory. Lower --per_device_train_batch_size, or pass --activation_checkpointing.")

@@ -1,4 +1,4 @@
-"""--init_from: goes on training a saved ensemble, on a user's labelled statements."""
+"""Fine-tunes a saved ensemble on a user's labelled statements (--init_from)."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -71,7 +71,7 @@ def fine_tune(run: RunArguments, args: CtrTrainingArguments, command_line: Seque
 
 
 def _members(start: EnsembleModel, corpus: Corpus, only: Sequence[str]) -> dict[str, MemberRecipe]:
-    """The members that the data can teach something: those of evidence only where it has evidence indexes."""
+    """Returns a recipe for each member that the data can train. Evidence-only members need evidence indexes."""
     has_evidence = any(example.evidence for example in corpus.train)
     labels: Literal[2, 3] = 3 if any(example.label == NOT_ADDRESSED for example in corpus.train) else 2
     members = {}
@@ -100,7 +100,7 @@ def _members(start: EnsembleModel, corpus: Corpus, only: Sequence[str]) -> dict[
 
 
 def _with_members(start: EnsembleModel, folders: dict[str, Path]) -> EnsembleModel:
-    """`start` with those members replaced. Its votes and calibration stay, as the fit's starting point."""
+    """Returns `start` with the members in `folders` replaced. It keeps its votes and calibration until refitted."""
     model = EnsembleModel(start.config, dict(start.weights), dict(start.sources))
     start.members.clear()
     for name, folder in folders.items():

@@ -43,7 +43,7 @@ def link_examples(corpus: Corpus) -> list[Example]:
 
 
 def _loss(network: nn.Module, batch: Sequence[LinkTarget]) -> Tensor:
-    """How unlikely it is that each figure is linked to one of the cells that its label allows."""
+    """Returns the weighted mean negative log-probability that a figure links to a cell that its label allows."""
     scores = network(torch.from_numpy(np.concatenate([target.features for target in batch])))[:, 0]
     rows = [nn.functional.pad(own, (0, 1)) for own in scores.split([len(target.features) for target in batch])]
     padded = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1e4)
@@ -54,7 +54,7 @@ def _loss(network: nn.Module, batch: Sequence[LinkTarget]) -> Tensor:
 
 def fit_network(targets: list[LinkTarget], seed: int) -> list[np.ndarray]:
     torch.manual_seed(seed)
-    torch.set_flush_denormal(True)  # Rare features leave tiny moments, which slow a CPU severalfold.
+    torch.set_flush_denormal(True)  # Rare features make Adam's moments denormal, which slows a CPU severalfold.
     network = nn.Sequential(nn.Linear(targets[0].features.shape[1], UNITS), nn.ReLU(), nn.Linear(UNITS, 1, bias=False))
     starts = range(0, len(targets), FIGURES_IN_A_BATCH)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
@@ -76,7 +76,7 @@ def fitted_links(corpus: Corpus) -> dict[str, Any]:
     doubts = fit_word_doubts(each for each in examples if each.id in natural)
     targets = [target for example in tqdm(examples, desc="Linking") for target in link_targets(example, doubts)]
     hidden, bias, output = zip(*(fit_network(targets, seed) for seed in range(NETWORKS)), strict=True)
-    # The networks stand side by side as one, whose score is the mean of theirs.
+    # The hidden layers are concatenated into one network, whose score is the mean of the networks' scores.
     weights = {
         "hidden": np.concatenate(hidden).T,
         "bias": np.concatenate(bias),

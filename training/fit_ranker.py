@@ -26,7 +26,7 @@ from mgnet_ctr.training.fitted_files import fit_and_write
 FEWEST_TRIALS_FOR_A_MARK, FEWEST_TRIALS_FOR_A_WORD = 25, 14
 UNITS, SORTS, EPOCHS, CLAUSES_IN_A_BATCH = 48, 10, 8, 32
 UNADDRESSED = 0.3
-"""The weight of a clause with no marked line. Its nearest passages are still worth showing."""
+"""The loss weight of a clause with no gold line. It is low because the nearest passages are still worth showing."""
 EXTRACTS, MOST_LINES_OF_AN_EXTRACT = 400, 8
 
 
@@ -34,7 +34,7 @@ EXTRACTS, MOST_LINES_OF_AN_EXTRACT = 400, 8
 class RankedClause:
     features: PassageFeatures
     is_marked: list[bool]
-    """For each of its passages."""
+    """Whether each passage holds a gold line."""
 
 
 def ranked_clauses(examples: Iterable[Example]) -> Iterator[RankedClause]:
@@ -51,6 +51,7 @@ def ranked_clauses(examples: Iterable[Example]) -> Iterator[RankedClause]:
 
 
 def _common(named: Iterable[tuple[str, Iterable[str]]], fewest: int) -> dict[str, int]:
+    """Numbers the names that occur in at least `fewest` trials, as a vocabulary."""
     trials: defaultdict[str, set[str]] = defaultdict(set)
     for trial, names in named:
         for name in names:
@@ -59,7 +60,7 @@ def _common(named: Iterable[tuple[str, Iterable[str]]], fewest: int) -> dict[str
 
 
 class Network(nn.Module):
-    """`PassageRanker`, in a form that learns."""
+    """The trainable torch version of `PassageRanker`."""
 
     def __init__(self, features: int, words: int) -> None:
         super().__init__()
@@ -84,7 +85,7 @@ def fit_network(clauses: Sequence[RankedClause]) -> dict[str, Any]:
     )
     inputs = [tuple(map(torch.from_numpy, network_inputs(each.features, marks, words))) for each in clauses]
     torch.manual_seed(0)
-    torch.set_flush_denormal(True)  # Rare marks leave tiny moments, which slow a CPU severalfold.
+    torch.set_flush_denormal(True)  # Rare features make Adam's moments denormal, which slows a CPU severalfold.
     network = Network(inputs[0][0].size(1), len(words))
     starts = range(0, len(clauses), CLAUSES_IN_A_BATCH)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
@@ -110,7 +111,10 @@ def fit_network(clauses: Sequence[RankedClause]) -> dict[str, Any]:
 
 
 def ranker_examples(corpus: Corpus) -> list[Example]:
-    """A wrong number changes little in what is to be found. NLI4CT's statements are asked without their section."""
+    """Returns the ranker's training examples: written ones, and NLI4CT's without their section.
+
+    Versions with a wrong number are skipped, since they have the same evidence as the correct sentence.
+    """
     written = [each for each in corpus.written_train if not any(mark.kind == "number" for mark in each.marks or ())]
     extracts = [
         replace(each, query=replace(each.query, section=None))

@@ -1,4 +1,4 @@
-"""What the commands share that fit a small network and write its weights as a Python file, as Hub code needs."""
+"""The command line of fit_links and fit_ranker. Weights are written as Python, since Hub code has no data files."""
 
 import argparse
 import json

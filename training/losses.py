@@ -20,25 +20,28 @@ Gather = Callable[[Tensor], Tensor]
 
 
 def verdict_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """Equation 20. Dividing by all cases, labelled or not, keeps processes and accumulation steps consistent."""
+    """Computes equation 20. It divides by all cases, labelled or not, to agree across processes and accumulation."""
     return functional.cross_entropy(logits, labels, ignore_index=IGNORED, reduction="sum") / len(labels)
 
 
 def sequence_loss(log_likelihoods: Tensor, lengths: Tensor, labels: Tensor) -> Tensor:
-    """T5's cross-entropy for each token. Dividing a word by its own length would teach it the shorter label."""
+    """Computes T5's per-token cross-entropy.
+
+    It divides by the mean label length, since dividing each label by its own length would favour the shorter one.
+    """
     total = functional.nll_loss(log_likelihoods, labels, ignore_index=IGNORED, reduction="sum")
     return total / (len(labels) * lengths.float().mean())
 
 
 def evidence_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """Equation 21: the mean over each case's lines, then over cases."""
+    """Computes equation 21: binary cross-entropy, averaged over each case's lines and then over cases."""
     counted = (labels != IGNORED) & (logits != UNREAD)
     losses = functional.binary_cross_entropy_with_logits(logits, (labels == 1).float(), reduction="none")
     return ((losses * counted).sum(dim=1) / counted.sum(dim=1).clamp(min=1)).mean()
 
 
 def log_likelihoods(features: Tensor, labels: Tensor, temperature: float) -> tuple[Tensor, Tensor]:
-    """How likely each anchor is to pick each other row, and which of those rows share its label."""
+    """Returns the log-softmax of the rows' similarities, and the mask of positive pairs. Both are (batch, batch)."""
     features = functional.normalize(features.float(), dim=-1)
     itself = torch.eye(len(labels), dtype=torch.bool, device=labels.device)
     similarities = (features @ features.T / temperature).masked_fill(itself, -1e9)
@@ -46,13 +49,13 @@ def log_likelihoods(features: Tensor, labels: Tensor, temperature: float) -> tup
 
 
 def contrastive_loss(features: Tensor, labels: Tensor, temperature: float) -> Tensor:
-    """Gunel et al.'s supervised contrastive loss, as a mean over anchors. One without positives adds nothing."""
+    """Computes Gunel et al.'s supervised contrastive loss, averaged over anchors. One without positives adds 0."""
     likelihoods, positives = log_likelihoods(features, labels, temperature)
     return -((likelihoods * positives).sum(dim=1) / positives.sum(dim=1).clamp(min=1)).mean()
 
 
 def pair_contrastive_loss(features: Tensor, labels: Tensor, temperature: float) -> Tensor:
-    """INF-UFRGS's equation 2, with the mean inside the logarithm. Like equation 3, it is divided by the batch size."""
+    """Computes INF-UFRGS's equation 2, with the mean inside the logarithm, divided by batch size like equation 3."""
     likelihoods, positives = log_likelihoods(features, labels, temperature)
     counts = positives.sum(dim=1)
     means = likelihoods.masked_fill(~positives, -1e9).logsumexp(dim=1) - counts.clamp(min=1).log()
@@ -60,7 +63,10 @@ def pair_contrastive_loss(features: Tensor, labels: Tensor, temperature: float) 
 
 
 def ranking_loss(logits: Tensor, labels: Tensor, pairs: Tensor) -> Tensor:
-    """Of two statements on one premise, the true one should score higher, which wording alone cannot bring about."""
+    """Computes a pairwise loss that ranks the true statement of a pair above the false one.
+
+    The two are worded alike, so the model has to use the premise.
+    """
     truth = logits[:, TRUE] - logits[:, FALSE]
     opposed = (pairs[:, None] == pairs) & (labels[:, None] == TRUE) & (labels == FALSE)
     return (functional.softplus(truth - truth[:, None]) * opposed).sum() * 2 / len(labels)
@@ -84,7 +90,7 @@ class Objective:
     l1: Weight = 0.0
     temperature: PositiveFloat = 0.3
     labels_in_data: Literal[2, 3] = 3
-    """2 keeps data that has no NotAddressed from teaching a three-label member never to give it."""
+    """Set to 2 for data without NotAddressed, so that a three-label member does not learn never to predict it."""
 
     @property
     def trains_labels(self) -> bool:

@@ -10,7 +10,7 @@ from mgnet_ctr.trials.errors import InputError
 
 
 def assemble(parts: Sequence[EnsembleModel]) -> EnsembleModel:
-    """Every member of every part, with equal backbones held once. Votes are equal, and nothing is calibrated."""
+    """Joins all members of `parts` in one uncalibrated ensemble with equal votes. Identical backbones are shared."""
     config = EnsembleConfig()
     weights = {}
     sources: dict[str, BackboneSource] = {}

@@ -1,4 +1,4 @@
-"""From trained members to the saved, calibrated ensemble with its card."""
+"""Assembles the trained members, calibrates the ensemble, and saves it with its model card."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -21,17 +21,17 @@ from mgnet_ctr.statements.query import CONTRADICTION, FALSE, LABELS, NOT_ADDRESS
 from mgnet_ctr.training.examples.instances import clause_labels
 
 UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
-"""Aimed at on the held-out part. The promise is 0.90 on new data, and a fitted threshold flatters itself."""
+"""The held-out accuracy to reach on unflagged verdicts. It exceeds the goal of 0.90, since the threshold overfits."""
 FALSE_ALARMS = 0.035
-"""The most that a write-up's sound sentences may be called false, on the held-out part."""
+"""The largest share of held-out write-up sentences without an error that may be labelled Contradiction."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
-"""Beta of the F-score that sets the evidence threshold. A reviewer minds a missing line more than a spare one."""
+"""Beta of the F-score that sets the evidence threshold. For a reviewer, a missing line is worse than an extra one."""
 PRIOR_STRENGTH = 2.0
-"""Pulls the fit towards no change, which matters where there are few statements."""
+"""The weight of the L2 penalty that pulls a fit towards equal votes and no rescaling. It matters on small data."""
 
 Judged = Sequence[tuple[Example, Judgement]]
 Labelled = Sequence[tuple[int, JudgedClause]]
-"""Clauses with the places of their gold labels in `LABELS`."""
+"""Clauses, each with the index of its gold label in `LABELS`."""
 
 
 def best_device() -> torch.device:
@@ -47,14 +47,14 @@ def judge(model: EnsembleModel, examples: Sequence[Example]) -> list[tuple[Examp
 
 
 def paper_calibration(thresholds: dict[Literal["verdict", "evidence"], float]) -> dict[str, dict]:
-    """Fixed thresholds, folded into the logits."""
+    """Returns a calibration with a paper's fixed thresholds. The verdict threshold becomes a logit offset."""
     verdict = thresholds.get("verdict", 0.5)
     offsets = (0.0, float(np.log((1 - verdict) / verdict)), 0.0)
     return {"benchmark": asdict(Calibration(offsets=offsets, evidence_threshold=thresholds.get("evidence", 0.5)))}
 
 
 def fit_combination(model: EnsembleModel, judged: Judged) -> None:
-    """A domain without statements keeps the calibration that it has."""
+    """Fits the vote weights and each domain's calibration, in place. A domain without statements keeps its own."""
     config, judged = model.config, [pair for pair in judged if pair[1].note is None]
     if len(config.verdict_weights) > 1 and (by_model := _left_to_the_members(_labelled(judged))):
         config.verdict_weights = _fit_votes(list(config.verdict_weights), by_model)
@@ -86,6 +86,7 @@ def _labelled(judged: Judged) -> Labelled:
 
 
 def _left_to_the_members(clauses: Labelled) -> Labelled:
+    """Returns the clauses that the arithmetic did not decide."""
     return [(gold, clause) for gold, clause in clauses if clause.case.calculated_verdict is None]
 
 
@@ -98,12 +99,13 @@ def _has_all_labels(gold: np.ndarray) -> bool:
 
 
 def _over_gold_labels(probabilities: np.ndarray, gold: np.ndarray) -> np.ndarray:
-    """For data with two labels, the scores that `binary=True` gives."""
+    """Renormalizes over the labels that the data uses: without NotAddressed, as `binary=True` does."""
     kept = probabilities[:, : None if _has_all_labels(gold) else 2]
     return kept / kept.sum(axis=1, keepdims=True)
 
 
 def _surprise(probabilities: np.ndarray, gold: np.ndarray) -> float:
+    """Returns the summed negative log-likelihood of the gold labels."""
     return float(-np.log(probabilities[np.arange(len(gold)), gold] + TINY).sum())
 
 
@@ -124,7 +126,7 @@ def _fit_verdicts(calibration: Calibration, clauses: Labelled, config: EnsembleC
     if decided := [(gold, each.case) for gold, each in clauses if each.case.calculated_verdict is not None]:
         right = sum(gold == int(bool(case.calculated_verdict)) for gold, case in decided)
         promised = sum(link_confidence(case) for _, case in decided)
-        prior = 10  # Clauses' worth of belief in the figure so far.
+        prior = 10  # The current accuracy counts as this many clauses.
         accuracy = (right + prior * calibration.calculation_accuracy) / (promised + prior)
         calibration = replace(calibration, calculation_accuracy=min(accuracy, 0.995))
     if not (by_model := _left_to_the_members(clauses)):
@@ -153,7 +155,10 @@ def _fit_verdicts(calibration: Calibration, clauses: Labelled, config: EnsembleC
 
 
 def _limit_false_alarms(config: EnsembleConfig, domain: str, judged: Judged) -> None:
-    """Errors are far rarer in published text than in the training data, so an accusation must clear a higher bar."""
+    """Raises `accusation_bar` until at most `FALSE_ALARMS` of the error-free sentences are labelled Contradiction.
+
+    The bar is needed because errors are far rarer in published text than in the training data.
+    """
     sound = [judgement for example, judgement in judged if example.label != CONTRADICTION]
     fitted = config.calibration_for(domain)
     for bar in np.arange(0, 4, 0.1).round(1).tolist():
@@ -164,7 +169,7 @@ def _limit_false_alarms(config: EnsembleConfig, domain: str, judged: Judged) -> 
 
 
 def _fit_review(config: EnsembleConfig, judged: Judged, accuracy: float) -> float:
-    """The lowest score from which verdicts are right often enough, both as measured and as their scores promise."""
+    """Returns the lowest review threshold at which unflagged verdicts reach `accuracy`, measured and by mean score."""
     binary = all(example.label != NOT_ADDRESSED for example, _ in judged)
     results = [to_result(judgement, config, binary) for _, judgement in judged]
     scores = np.array([result["score"] for result in results])

@@ -1,4 +1,4 @@
-"""What a model scores on the statements that were held out of its training."""
+"""Scores a model on the statements that were held out of its training."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ NAMES = {
 
 
 def held_out_figures(config: EnsembleConfig, judged: Judged) -> list[dict[str, Any]]:
-    """Rows for the model card."""
+    """Returns each domain's accuracy and evidence F1, as rows for the model card."""
     figures = []
     for domain, name in NAMES.items():
         own = [

@@ -1,4 +1,4 @@
-"""What each member said of each statement, kept in a file so that any set of members can be scored without a model."""
+"""Caches each member's predictions in a file, so that any subset of members can be scored without running them."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ STATEMENTS_AT_ONCE = 64
 
 
 class SavedPredictions:
-    """Asks `model` only what `file` does not hold, and adds that to the file."""
+    """A cache of `model`'s predictions in `file`. The model runs only on inputs that the file lacks."""
 
     def __init__(self, model: EnsembleModel, file: Path) -> None:
         self.model, self.file = model, file
@@ -35,7 +35,7 @@ class SavedPredictions:
             raise InputError(f"{file} does not hold the predictions of {model.version}. Name another file.")
 
     def results(self, voters: EnsembleModel, queries: Sequence[Query], rectify: str, binary: bool) -> list[Result]:
-        """What the pipeline would give with the votes and calibration of `voters`."""
+        """Returns the results that the pipeline would give with the votes and calibration of `voters`."""
         config = voters.config
         results = [to_result(each, config, binary) for each in self.judgements(config, queries)]
         return results if rectify == "none" else rectify_results(config, queries, results, rectify, self._relate)
@@ -45,7 +45,7 @@ class SavedPredictions:
         return [each for n in starts for each in judge_with(self._ask, config, queries[n : n + STATEMENTS_AT_ONCE])]
 
     def _ask(self, names: Iterable[str], cases: Sequence[Case]) -> list[dict[str, Prediction]]:
-        """A prediction is kept under its member's very input, so it is never taken for another's."""
+        """Returns each member's prediction for each case, cached by the member's name and its exact input."""
         said, configs = self.saved["said"], {name: self.model.member_config(name) for name in names}
         keys = [
             {name: _digest([name, asdict(member_input(case, config))]) for name, config in configs.items()}

@@ -1,4 +1,4 @@
-"""Paraphrases by translating there and back (THiFLY, appendix C), with any sequence-to-sequence model."""
+"""Paraphrases statements by back-translation (THiFLY, appendix C), with any sequence-to-sequence model."""
 
 import re
 from collections.abc import Sequence
@@ -15,9 +15,9 @@ _MEANING = re.compile(r"\d+(?:\.\d+)?|\b(?:not?|none|never|cannot|primary|second
 
 
 def back_translate(statements: Sequence[str], translator: str, device: torch.device) -> dict[str, str]:
-    """`translator` is "THERE,BACK" for a pair of models, or one that follows instructions.
+    """Maps statements to paraphrases, and drops those whose numbers, negations or trial references changed.
 
-    A paraphrase is kept only if it has the statement's numbers, negations and trials.
+    `translator` is "THERE,BACK" for a pair of models, or the name of one model that follows instructions.
     """
     names = translator.split(",")
     steps = [(name, "") for name in names] if len(names) == 2 else [(translator, text) for text in INSTRUCTIONS]

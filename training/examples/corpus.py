@@ -1,4 +1,4 @@
-"""Everything that a run may learn from, split once so that no member sees the held-out part."""
+"""Loads a run's examples and splits them once, so that all members share the same held-out part."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -28,13 +28,13 @@ class Corpus:
     folds_take_held_out: bool = False
 
     def fold(self, number: int, count: int) -> Corpus:
-        """One fold held out, and the others to train on."""
+        """Returns a corpus that holds out fold `number` of `count`, and trains on the other folds."""
         parts = folds(self.train + self.held_out * self.folds_take_held_out, count)
         held_out = parts.pop(number)
         return replace(self, train=[example for part in parts for example in part], held_out=held_out)
 
     def trials(self, kind: str) -> list[Trial]:
-        """The "extracts" or "records" to generate statements from: none that is held out or in a dev.json."""
+        """Returns the "extracts" or "records" to generate statements from, except those held out or in a dev.json."""
         dev = self.file.with_name("dev.json")
         measured = [row.fields for row in read_rows(dev)] if dev.is_file() else []
         unseen = {fields.get(role) for fields in measured for role in ("primary", "secondary")}
@@ -44,7 +44,7 @@ class Corpus:
 
 
 def labelled_examples(file: Path, trials: str | None) -> list[Example]:
-    """Trials are looked up in a `CT json` folder beside the file if there is one, and otherwise in --trials."""
+    """Reads a labelled file. Trials are looked up in a `CT json` folder beside it, or without one in --trials."""
     return read_examples(file, TrialLibrary(trial_folder(file) or trials))
 
 

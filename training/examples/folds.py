@@ -1,4 +1,4 @@
-"""Splits that keep a premise's statements together."""
+"""Splits examples into a held-out part or into folds, keeping each primary trial's statements together."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from mgnet_ctr.statements.query import Example
 
 
 def _groups(examples: Sequence[Example], at_least: int) -> list[list[Example]]:
-    """By primary trial, in a fixed shuffled order. A file on very few trials can only be split by statement."""
+    """Groups examples by primary trial, or by statement if there are under `at_least` trials, in a fixed shuffle."""
     by_trial = len({example.query.primary.id for example in examples}) >= at_least
     groups: dict[str, list[Example]] = {}
     for example in examples:
@@ -16,7 +16,7 @@ def _groups(examples: Sequence[Example], at_least: int) -> list[list[Example]]:
 
 
 def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
-    """The part to train on, and about `share` of the examples."""
+    """Returns the examples to train on and the held-out ones, which are about `share` of the total."""
     kept: list[Example] = []
     held: list[Example] = []
     groups = _groups(examples, at_least=5)

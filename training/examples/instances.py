@@ -1,4 +1,4 @@
-"""Training instances: cases with the answers that a member should give."""
+"""Builds training instances: a member's inputs (cases) with their target labels."""
 
 import random
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class Instance:
     label: int
     evidence: frozenset[LineKey] | None = None
     pair: str = ""
-    """Shared by statements that are meant to be told apart."""
+    """A key shared by contrasting statements, such as a true one and its false version."""
 
     @property
     def evidence_labels(self) -> list[int]:
@@ -50,7 +50,7 @@ def statement_instances(
     seed: int,
     finder: EnsembleModel | None = None,
 ) -> tuple[list[Instance], list[Instance]]:
-    """Instances to train on, and held-out ones. `finder` chooses the lines to read where none are marked."""
+    """Returns the training and held-out instances. `finder` selects evidence for examples with no gold lines."""
     examples = [each for each in corpus.train if _is_kept(each, data.labelled, seed)]
     examples += _written(corpus.written_train, data, seed)
     for kind, count in data.generated.items():
@@ -74,7 +74,7 @@ def statement_instances(
 
 
 def _is_kept(example: Example, share: float, seed: int) -> bool:
-    """Pairs are kept or dropped together."""
+    """Samples about `share` of the examples. The statements of a pair are kept or dropped together."""
     return random.Random(f"{seed} {pair_key(example)}").random() < share
 
 
@@ -85,7 +85,10 @@ def _written(examples: list[Example], data: DataRecipe, seed: int) -> list[Examp
 
 
 def _share_of(example: Example, data: DataRecipe) -> float:
-    """Sentences on which the record is wholly silent are many, and those without a number are mostly easy."""
+    """Returns the probability of keeping a written example.
+
+    Write-up sentences with no evidence and no number are common and mostly easy, so fewer of them are kept.
+    """
     if example.marks is None:
         return data.statements
     is_easy = not example.evidence and not any(map(str.isdigit, example.query.statement))
@@ -95,13 +98,13 @@ def _share_of(example: Example, data: DataRecipe) -> float:
 def instances_from(
     examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool, finder: EnsembleModel | None = None
 ) -> list[Instance]:
-    """One for each clause whose label is known."""
+    """Returns an instance for each clause whose label is known."""
     instances = []
     for example in examples:
         cases = cases_of(example.query, uses_arithmetic)
         for number, (case, label) in enumerate(zip(cases, clause_labels(example, cases), strict=True)):
             pair = pair_key(example) + f" {number}" * bool(number)
-            # A sentence with an error repeats the other clauses of its sound twin.
+            # In a sentence with an error, the other clauses duplicate those of the correct version.
             if label is None or (example.label == CONTRADICTION and label != CONTRADICTION):
                 continue
             if config.reads == "evidence" and example.evidence is not None:
@@ -118,7 +121,7 @@ def instances_from(
 
 
 def clause_labels(example: Example, cases: Sequence[Case]) -> list[str | None]:
-    """None where only the whole statement is labelled, and any of its clauses may be the one at fault."""
+    """Returns each clause's label, or None if the example's label does not say which of its clauses is at fault."""
     if len(cases) == 1 or example.label == ENTAILMENT:
         return [example.label] * len(cases)
     clauses = [case.check.clause for case in cases if case.check]
@@ -126,7 +129,10 @@ def clause_labels(example: Example, cases: Sequence[Case]) -> list[str | None]:
 
 
 def own_lines(marked: frozenset[LineKey], clause: Query, clauses: Sequence[Query]) -> frozenset[LineKey]:
-    """Lines are marked for a whole sentence. A clause leaves out those that share far more words with another."""
+    """Returns the sentence's gold lines that belong to `clause`.
+
+    A line is dropped if it shares more than twice as many words with another clause.
+    """
 
     def shared(key: LineKey, each: Query) -> int:
         line = each.line(key)
@@ -136,15 +142,15 @@ def own_lines(marked: frozenset[LineKey], clause: Query, clauses: Sequence[Query
 
 
 def _shows_enough(case: Case, gold: frozenset[LineKey], room: int) -> bool:
-    """On a record, a member learns from the passages that are really found. Without the marked ones it would guess."""
+    """Returns whether the retrieved passages hold enough of the gold lines. If not, the label would teach guessing."""
     if case.calculated_verdict is not None:
-        return False  # It is never asked.
+        return False  # The arithmetic decides this clause, so the member never sees it.
     shown = {key for each in shown_passages(case, room) for key in each.keys}
     return len(gold & shown) >= SHOWN_AT_LEAST * len(gold)
 
 
 def pair_key(example: Example) -> str:
-    """Our own statements name their pair in their id; in NLI4CT a pair is a premise."""
+    """Returns the key of an example's pair: its id's prefix if generated or written, and its premise in NLI4CT."""
     if example.id.count("/") == 2:
         return example.id.rpartition("/")[0]
     return " ".join([*(trial.id for trial in example.query.trials.values()), str(example.query.section)])
@@ -155,7 +161,7 @@ def _varied(example: Example, share: float, seed: int) -> Example:
         return example
     chance = random.Random(f"{seed} {example.id}")
     statement = example.query.statement
-    # Only the benchmark lets a sentence that the record does not address pass.
+    # An appended definition keeps the label only in NLI4CT. On a whole record it would count as not addressed.
     for vary in (reword, append_aside) if example.query.primary.is_extract else (reword,):
         if chance.random() < share:
             statement = vary(statement, chance)
@@ -163,7 +169,7 @@ def _varied(example: Example, share: float, seed: int) -> Example:
 
 
 def _with_gold_evidence(case: Case, gold: frozenset[LineKey], chance: random.Random) -> Case:
-    """Stands in for the evidence members: the marked lines, and a few wrong ones that share words with the statement.
+    """Simulates the evidence members: selects the gold lines, and a few distractors that share words with the claim.
 
     So the label always follows from the premise, and verdict members need not wait for the evidence members.
     """

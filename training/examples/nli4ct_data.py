@@ -1,4 +1,4 @@
-"""Finds NLI4CT: in a folder, in the official archive, or by downloading that."""
+"""Finds NLI4CT in a folder or in the official archive, and downloads the archive if neither is given."""
 
 import hashlib
 from pathlib import Path
@@ -18,7 +18,7 @@ MOST_UNPACKED_BYTES = 1_000_000_000
 
 
 def training_file(data: str | None) -> Path:
-    """The file of labelled statements that --data stands for."""
+    """Returns the file of labelled statements for --data, which may be that file, a folder, a ZIP archive or None."""
     path = Path(data) if data else download_archive()
     if not path.exists():
         raise InputError(f"--data {path} does not exist.")
@@ -48,7 +48,7 @@ def download_archive(url: str = ARCHIVE_URL, sha256: str = ARCHIVE_SHA256) -> Pa
 
 
 def unpack(archive: Path) -> Path:
-    """Into the cache, once for each content. ZipFile keeps every member inside the folder."""
+    """Unpacks the archive into the cache, once for each content hash. ZipFile keeps every file inside the folder."""
     folder = cached_assets_path("mgnet-ctr", "nli4ct") / hashlib.sha256(archive.read_bytes()).hexdigest()[:16]
     if not folder.is_dir():
         try:

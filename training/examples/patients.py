@@ -15,7 +15,7 @@ LABELS = {"applies": TRUE, "does not apply": FALSE, "not stated": NEUTRAL}
 
 
 def patient_cases(limit: int | None = None) -> Iterator[tuple[str, Case, int]]:
-    """For each criterion: a name for its patient, its case and its label."""
+    """Yields the patient's name, the case and the label for each criterion that needs the model."""
     rows = [json.loads(line) for line in (WRITTEN / "patients.jsonl").read_text(encoding="utf-8").splitlines()]
     for number, row in enumerate(rows[:limit]):
         query = Query(row["note"], TrialLibrary().get(_fictional_record(row["criteria"])))

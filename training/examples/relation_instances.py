@@ -25,7 +25,7 @@ Related = tuple[Query, str, str]
 def relation_instances(
     corpus: Corpus, data: DataRecipe, config: JointConfig, seed: int, device: torch.device
 ) -> tuple[list[Instance], list[Instance]]:
-    """Instances to train on, and held-out ones."""
+    """Returns the joint network's training and held-out instances."""
     chance = random.Random(seed)
     translated = (
         corpus.train[: data.back_translated] + corpus.held_out[: data.back_translated and data.back_translated // 8]
@@ -51,7 +51,10 @@ def relation_instances(
 
 
 def _opposed(examples: Sequence[Example]) -> list[Related]:
-    """In both orders. Among more than two statements on a premise, a true and a false one need not be opposed."""
+    """Pairs the true and the false statement on a premise as "exclusive", in both orders.
+
+    Premises with more than two statements are skipped, since a true and a false one there need not be opposed.
+    """
     premises: dict[str, list[Example]] = {}
     for example in examples:
         premises.setdefault(pair_key(example), []).append(example)
@@ -67,7 +70,7 @@ def _paraphrased(examples: Sequence[Example], paraphrases: dict[str, str]) -> li
 
 
 def _unrelated(examples: Sequence[Example]) -> list[Related]:
-    """Each statement with the next on its trial that rests on other lines: what a reviewer's list mostly holds."""
+    """Pairs nearby statements on one trial that share no evidence as "unrelated", the commonest relation in use."""
     return [
         (first.query, second.query.statement, "unrelated")
         for start in range(0, len(examples), 3)

@@ -22,7 +22,10 @@ logger = logging.getLogger(__name__)
 
 
 def write_up_examples(files: Iterable[str], library: TrialLibrary, limit: int | None = None) -> list[Example]:
-    """Each sentence as it was written, and once for each error. A write-up is left out if its evidence has changed."""
+    """Returns an example for each sentence as written, and one more for each of its errors.
+
+    A write-up is skipped if its evidence lines have changed in the registry.
+    """
     rows = [json.loads(line) for file in files for line in (WRITTEN / file).read_text(encoding="utf-8").splitlines()]
     examples: list[Example] = []
     changed = 0
@@ -53,7 +56,7 @@ def _versions(marked: str) -> Iterator[tuple[str, tuple[Mark, ...]]]:
 
 
 def unmarked(marked: str, error_at: int | None = None) -> tuple[str, tuple[Mark, ...]]:
-    """The sentence without its markup, with the error that starts at `error_at` put in."""
+    """Returns the sentence without markup, and its marks. Only the error that starts at `error_at` is applied."""
     text, marks, done = "", [], 0
     for found in _MARKUP.finditer(marked):
         text += marked[done : found.start()]

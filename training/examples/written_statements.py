@@ -13,7 +13,7 @@ from mgnet_ctr.trials.trial import Trial
 WRITTEN = Path(__file__).parents[1] / "written"
 FOR_TRAINING = ("registry_a.jsonl", "registry_b.jsonl")
 HELD_OUT = ("registry_c.jsonl",)
-"""On other trials, and never used for training or for writing the arithmetic's rules."""
+"""Statements on other trials, never used for training or for writing the arithmetic's rules."""
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def lines_by_fingerprint(trial: Trial) -> dict[str, LineKey]:
 
 
 def written_examples(files: Iterable[str], library: TrialLibrary, limit: int | None = None) -> list[Example]:
-    """A statement is left out if the registry has changed its evidence since it was written."""
+    """Reads the statements in `files`, and skips those whose evidence lines have since changed in the registry."""
     rows = [json.loads(line) for file in files for line in (WRITTEN / file).read_text(encoding="utf-8").splitlines()]
     examples = []
     lines: dict[str, dict[str, LineKey]] = {}

@@ -1,4 +1,7 @@
-"""Statements on invented records whose figures carry a caveat. Real records with results have too few of these."""
+"""Generates statements on invented records whose figures carry a caveat, which real records have too seldom.
+
+The caveats are a planned enrolment, a missing value, and a reporting threshold for adverse events.
+"""
 
 from collections.abc import Iterator
 from random import Random
@@ -35,7 +38,7 @@ Labelled = tuple[str, str]
 
 
 def caveat_examples(records: int, seed: int) -> list[Example]:
-    """Two or three for each record."""
+    """Invents `records` records, and returns one or two labelled statements on each."""
     chance, library = Random(seed), TrialLibrary()
     examples = []
     for number in range(records):
@@ -96,6 +99,7 @@ def _threshold(chance: Random) -> tuple[dict, list[Labelled]]:
 
 
 def _on_a_floor(chance: Random, drug: str, count: int, size: int, is_floor: bool) -> Iterator[Labelled]:
+    """Yields statements on a count of events. If `is_floor`, it is a lower bound and cannot confirm upper bounds."""
     unsure, people = NOT_ADDRESSED if is_floor else ENTAILMENT, chance.choice(_PEOPLE)
     event = chance.choice(
         ("a non-serious adverse event", "any non-serious side effect", "adverse events that were not serious")

@@ -1,4 +1,4 @@
-"""Topics from a trial's eligibility criteria. A criterion is used only where its force is certain."""
+"""Draws topics from a trial's eligibility criteria, using only those that clearly admit or exclude a patient."""
 
 import re
 from functools import lru_cache
@@ -65,7 +65,7 @@ _ADULTS = re.compile(
 class _Criterion(NamedTuple):
     line: Line
     verb: str
-    """Either have or be."""
+    """Either "have" or "be"."""
     thing: str
     required: bool
     is_negated: bool
@@ -95,7 +95,7 @@ def criterion(scene: Scene, rng: Random) -> Topic | None:
 
 
 def limit(scene: Scene, rng: Random) -> Topic | None:
-    """A candidate whose laboratory value or performance status lies on one side of a limit."""
+    """Draws a topic on whether a patient with a given laboratory value or performance status is eligible."""
     if not (
         lines := [found for found in _plain_lines(scene.trial) if _LIMIT.fullmatch(found[1]) or _ECOG.search(found[1])]
     ):
@@ -183,8 +183,8 @@ def _admission(scene: Scene, position: int, described: str, matter: str, admitte
 
 @lru_cache(maxsize=4096)
 def _plain_lines(trial: Trial) -> list[tuple[Line, str, bool]]:
-    """Short criteria without exceptions, outside lists of options, each with whether it is an inclusion criterion."""
-    # An extract's lists are flat, so nothing after the start of such a list can be trusted.
+    """Returns (line, text, is_inclusion) for the short criteria that have no exception and are not among options."""
+    # An extract's lists are flat, so any line after the start of a list of options may be one of them.
     plain, in_options = [], set()
     for line in trial.lines(ELIGIBILITY):
         top, text = "".join(line.headings[:1]).lower(), without_asides(line.text).rstrip(".;, ")

@@ -1,4 +1,4 @@
-"""Topics from the tables of adverse events."""
+"""Draws topics from the tables of adverse events."""
 
 import re
 from collections import Counter
@@ -84,7 +84,7 @@ class _Event(NamedTuple):
     matter: str
     slots: Slots
     cells: list[_Cell]
-    """In random order."""
+    """One cell for each arm, in random order."""
 
 
 def event_count(scene: Scene, rng: Random, totals: bool = False, bounded: bool = False) -> Topic | None:
@@ -201,7 +201,7 @@ def commonest_event(scene: Scene, rng: Random) -> Topic | None:
 
 
 def _compare(event: _Event, first: _Cell, second: _Cell) -> Topic | None:
-    """Only where counts and rates agree, since "more" may mean either."""
+    """Returns a topic that compares two cells, or None if counts and rates disagree, since "more" may mean either."""
     if (first.affected - second.affected) * (first.rate - second.rate) <= 0:
         return None
     return _topic(event, [first, second], _COMPARISON, yes_or_no(first.rate > second.rate))
@@ -217,7 +217,7 @@ def _draw(scene: Scene, rng: Random, totals: bool, name_table: bool = False) -> 
     rows = [row for row in _rows(scene.trial) if (row.term is None) == totals]
     if not rows:
         return None
-    # The commoner of two, because most rows count one patient and few statements are about those.
+    # Takes the commoner of two random events: most rows count one patient, and few real statements are about those.
     row = max(rng.choices(rows, k=2), key=lambda row: sum(cell.affected or 0 for cell in row.counts))
     return _event(scene, row, rng, name_table)
 
@@ -269,7 +269,7 @@ def _listed(trial: Trial) -> Counter[str]:
 
 @lru_cache(maxsize=4096)
 def _rows(trial: Trial) -> list[EventRow]:
-    """The rows whose terms read as plain noun phrases and stand once in their table."""
+    """Returns the rows whose terms read as plain noun phrases and occur once in their table."""
     rows = trial.tables.events.rows
     repeats = Counter((row.kind, _term(row)) for row in rows)
     return [

@@ -94,14 +94,14 @@ _RELATION_SHARES: dict[Relation, float] = {"equivalent": 0.25, "exclusive": 0.35
 _UNADDRESSED_SHARE = 0.15
 _JOINED_SHARE = 0.15
 _PATIENCE = 5000
-"""Draws in a row that may yield nothing new before the trials count as exhausted."""
+"""The number of consecutive draws without a new statement after which the trials count as exhausted."""
 
 
 class _Balance:
-    """Turns down pairs whose true statement leans on words that have so far been true more often than false."""
+    """Keeps words from predicting the label: rejects a pair that adds to its words' skew towards true or false."""
 
     _SLACK = 4
-    """Exact balance would be a cue too: a word true in one fold would be false in the others."""
+    """The skew allowed for each word. With exact balance, a word true in one fold would be false in the others."""
 
     def __init__(self) -> None:
         self._lead: Counter[object] = Counter()
@@ -123,10 +123,10 @@ class _Balance:
 
 
 def generate_examples(trials: Sequence[Trial], count: int, seed: int) -> list[Example]:
-    """`count` examples, or one fewer where the last pair would not fit.
+    """Generates `count` examples, or one fewer where the last pair would not fit.
 
     A pair is adjacent, with ids `<kind>/<key>/0` (entailed) and `<kind>/<key>/1` (contradicted).
-    A `NotAddressed` statement stands alone, and is made only for whole records.
+    A `NotAddressed` statement has no pair, and is made only for whole records.
     """
     rng, balance = Random(seed), _Balance()
     examples: list[Example] = []
@@ -157,7 +157,7 @@ def generate_examples(trials: Sequence[Trial], count: int, seed: int) -> list[Ex
 
 
 def generate_relations(trials: Sequence[Trial], count: int, seed: int) -> list[StatementPair]:
-    """`count` pairs: about 25% equivalent, 35% exclusive and 40% unrelated. Either statement may be true or false."""
+    """Generates `count` pairs: about 25% equivalent, 35% exclusive, 40% unrelated. Each side may be true or false."""
     rng = Random(seed)
     pairs: list[StatementPair] = []
     scenes = _scenes(trials, rng, progress=pairs)
@@ -167,7 +167,7 @@ def generate_relations(trials: Sequence[Trial], count: int, seed: int) -> list[S
 
 
 def _scenes(trials: Sequence[Trial], rng: Random, progress: Sequence[object]) -> Iterator[Scene]:
-    """Random scenes, for as long as `progress` keeps growing."""
+    """Yields random scenes. Raises `InputError` once `progress` has not grown for `_PATIENCE` draws."""
     alike = {form: [trial for trial in trials if trial.is_extract == form] for form in (True, False)}
     made, idle = 0, 0
     while trials and idle < _PATIENCE:
@@ -198,7 +198,7 @@ def _minimal_pair(scene: Scene, rng: Random, key: str) -> list[Example]:
 
 
 def _true_clause(scene: Scene, family: _Family, first: Topic, rng: Random) -> Topic | None:
-    """A second topic of the same section, which for the benchmark's wording is mostly about a secondary trial."""
+    """Draws a second topic of the family, to add as a true clause. In NLI4CT's style it is often on the other trial."""
     if family.draw is across_trials:
         return None
     if scene.says_role and scene.other is not scene.trial and rng.random() < 0.7:
@@ -229,7 +229,7 @@ def _related_pair(scene: Scene, rng: Random, relation: Relation) -> StatementPai
 
 
 def _neighbour(scene: Scene, family: _Family, topic: Topic, rng: Random) -> Topic | None:
-    """An independent topic, as near as can be found: the same matter in another arm or trial, or the reverse."""
+    """Draws a similar but independent topic: ideally the same subject in another arm or trial, or the same arm."""
     if rng.random() < 0.15:
         elsewhere = [other for other in _FAMILIES if other.section != family.section]
         if not scene.trial.is_extract:
@@ -254,7 +254,7 @@ def _neighbour(scene: Scene, family: _Family, topic: Topic, rng: Random) -> Topi
 
 
 def _independent(first: Topic, second: Topic) -> bool:
-    """Whether they concern other arms, or matters of which neither is just a narrower name for the other."""
+    """Returns whether the topics concern different arms, or subjects of which neither has all the other's words."""
     ours, theirs = (set(re.findall(r"[\w-]+", topic.matter)) for topic in (first, second))
     return first.who != second.who or bool(ours - theirs and theirs - ours)
 

@@ -1,4 +1,4 @@
-"""Topics from a trial's arms: who gets which drug, how much, by what route and how often."""
+"""Draws topics from a trial's arms: who gets which drug, how much, by what route and how often."""
 
 import re
 from random import Random
@@ -97,7 +97,7 @@ def dose(scene: Scene, rng: Random) -> Topic | None:
 
 
 def manner(scene: Scene, rng: Random, of_route: bool) -> Topic | None:
-    """The route or the frequency, read from the words between the drug's name and the next drug or clause."""
+    """Draws a topic on a drug's route or frequency, read from the text between its name and the next drug or clause."""
     if not (regimen := _draw(scene, rng)):
         return None
     manners = _ROUTES if of_route else _FREQUENCIES

@@ -1,4 +1,4 @@
-"""Topics from a trial's results."""
+"""Draws topics from a trial's results."""
 
 import re
 from random import Random
@@ -112,7 +112,10 @@ def analysed(scene: Scene, rng: Random) -> Topic | None:
 
 
 def analysis(scene: Scene, rng: Random) -> Topic | None:
-    """Only an analysis that is alone in comparing its arms: a statement could not say which of several it means."""
+    """Draws a topic on an analysis's ratio or significance.
+
+    Arms that several analyses compare are skipped, since a statement could not say which analysis it means.
+    """
     outcomes = [outcome for outcome in _outcomes(scene.trial) if outcome.analyses and len(outcome.rows) == 1]
     if not outcomes:
         return None
@@ -140,7 +143,7 @@ def analysis(scene: Scene, rng: Random) -> Topic | None:
 
 
 def measured(scene: Scene, rng: Random) -> Topic | None:
-    """Whether an outcome was primary or, for an extract, whether it is the one reported."""
+    """Draws a topic on whether an outcome was primary or, for an extract, whether it is the one reported."""
     own, foreign = _outcomes(scene.trial), _outcomes(scene.other)
     if not own or not foreign:
         return None
@@ -272,12 +275,12 @@ def _title(outcome: Outcome) -> str:
 
 
 def _title_line(scene: Scene, outcome: Outcome) -> tuple[int, ...]:
-    """An extract's values do not stand under the outcome's title, so that line is needed too."""
+    """Returns the index of the outcome's title for an extract, whose values do not have it as a heading."""
     return (outcome.line,) if scene.trial.is_extract else ()
 
 
 def _outcomes(trial: Trial) -> list[Outcome]:
-    """The outcomes whose titles are unique and read as short noun phrases."""
+    """Returns the outcomes whose titles are unique and read as short noun phrases."""
     titles = [outcome.title for outcome in trial.tables.outcomes]
     awkward = re.compile(r"^(to|evaluate|determine|assess|compare|safety)\b|[:;]|\. | - |customized|categorical", re.I)
     return [

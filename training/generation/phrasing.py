@@ -42,7 +42,7 @@ _SAME_MEANING = {
 def fill(template: str, rng: Random, slots: Slots, affirm: bool = True) -> str:
     """Resolves `[a|b]` at random, `<yes~no>` by `affirm`, and `{slot}` last, so that trial text is never parsed.
 
-    What is drawn from `rng` depends on the template alone, so one seed words two claims alike.
+    The draws from `rng` depend only on the template, so one seed gives a true and a false claim the same wording.
     """
 
     def one_of(options: Sequence[str]) -> str:
@@ -68,7 +68,7 @@ def sentence(clause: str) -> str:
 
 
 def in_prose(title: str) -> str:
-    """A title as it would stand inside a sentence: lower case, but for acronyms, codes and eponyms."""
+    """Lowercases a title for use inside a sentence, except for acronyms, codes and eponyms."""
     if title.isupper():
         title = re.sub(r"\b[A-Z]{5,}\b", lambda match: match[0].lower(), title)
     return re.sub(
@@ -82,7 +82,7 @@ def without_asides(text: str) -> str:
 
 
 def stems(text: str) -> frozenset[str]:
-    """The content words of `text`, cut so short that spellings and inflections of a word agree."""
+    """Returns the content words of `text`, cut to five letters so that spellings and inflections of a word match."""
     words = re.findall(r"[a-z]{3,}", text.lower())
     cut = (re.sub("[ao]e", "e", word).removesuffix("s")[:5] for word in words if _FILLERS.isdisjoint({word, word[:-1]}))
     return frozenset(_SAME_MEANING.get(stem, stem) for stem in cut)

@@ -36,7 +36,7 @@ _SYNONYMS = (
     ("diarrhea", "diarrhoea"),
     ("anemia", "anaemia"),
 )
-# These have other senses too ("while on treatment"), so they may be written but are never replaced.
+# These have other senses too ("while on treatment"), so they can replace a phrase but are never replaced.
 _AMBIGUOUS = {
     "while",
     "experienced",
@@ -59,7 +59,7 @@ _PHRASE = re.compile(
 
 
 def reword(statement: str, rng: Random) -> str:
-    """Swaps at least one phrase for a synonym, if the statement has any. A repeated phrase is swapped alike."""
+    """Swaps at least one phrase for a synonym, if the statement has any. A repeated phrase gets the same synonym."""
     phrases = list(dict.fromkeys(phrase.lower() for phrase in _PHRASE.findall(statement)))
     rng.shuffle(phrases)
     swaps = {
@@ -76,7 +76,7 @@ def reword(statement: str, rng: Random) -> str:
 
 
 def append_aside(statement: str, rng: Random) -> str:
-    """Appends a definition, of a term in the statement where there is one."""
+    """Appends the definition of a term that the statement mentions, or of a random term if it mentions none."""
     spelling = re.sub("[ao]e", "e", statement.lower())
     mentioned = [term for term in DEFINITIONS if re.search(rf"\b{term.lower()}", spelling)]
     term = rng.choice(mentioned or list(DEFINITIONS))

@@ -20,9 +20,9 @@ _NOT_A_TREATMENT = re.compile(
 
 class ArmName(NamedTuple):
     nouns: tuple[str, ...]
-    """As in "in the placebo arm"."""
+    """Noun phrases for the arm, such as "the placebo arm"."""
     qualifiers: tuple[str, ...]
-    """As in "patients on placebo"."""
+    """Phrases that follow "patients", such as "on placebo"."""
 
     def slots(self, prefix: str = "") -> Slots:
         return {f"{prefix}arm": self.nouns, f"{prefix}among": self.qualifiers}
@@ -38,24 +38,24 @@ def named(nouns: Sequence[str], *qualifiers: str) -> ArmName:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """Fixes one way to name arms, so that a reader of two statements can tell whether they mean the same arm."""
+    """A trial with one fixed way to name it and its arms, so that two statements name the same arm alike."""
 
     trial: Trial
     other: Trial
-    """A second trial, to compare with or to take foreign matters from."""
+    """A second trial, for comparisons and for subjects that the first does not address."""
     role: Role = "primary"
     says_role: bool = False
     """Whether to write "the primary trial", as the benchmark does."""
     prefers_titles: bool = True
     borrowed_arms: tuple[ArmName, ...] = ()
-    """Names to use in place of the trial's own, when its matters are asked of another trial."""
+    """Another trial's arm names, used when a topic from this trial becomes a statement about that one."""
 
     @property
     def trial_nouns(self) -> tuple[str, ...]:
         return (f"the {self.role} trial",) if self.says_role else ("the trial", "the study", "this trial", "this study")
 
     def arms(self, groups: Sequence[Group], titles_shown: bool = True) -> dict[int, ArmName]:
-        """The groups that can be named without ambiguity, by position."""
+        """Maps each group's position to its name, and leaves out groups that cannot be named without ambiguity."""
         if self.borrowed_arms:
             return dict(zip(range(len(groups)), self.borrowed_arms, strict=False))
         if len(groups) == 1:
@@ -80,7 +80,7 @@ class Scene:
         return dict(rng.sample(list(arms.items()), 2)) if len(arms) > 1 else {}
 
     def cite(self, section: str, *positions: int) -> frozenset[LineKey]:
-        """The given lines and, as the benchmark marks them, the heading above each."""
+        """Returns the keys of the given lines. In an extract it adds the heading above each, as NLI4CT does."""
         lines = self.trial.sections[section].lines
         cited = set(positions)
         if self.trial.is_extract:

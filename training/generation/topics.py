@@ -14,7 +14,7 @@ _ROUND_NUMBERS = sorted({n * scale for scale in (1, 10, 100) for n in (*range(1,
 
 
 class Stance(NamedTuple):
-    """Allows the values from `low` to `high`, which is what decides how two claims on one topic relate."""
+    """An answer that allows the values from `low` to `high`. Two stances are exclusive if their ranges are apart."""
 
     low: float
     high: float
@@ -29,13 +29,13 @@ class Topic:
     matter: str
     """What is asked about: an event, an outcome, a criterion."""
     who: frozenset[str]
-    """The arms of which it is asked."""
+    """The arms that the question is about."""
     template: str
-    """Every expansion means the same. The stance fills `{n}`, or picks a side of `<yes~no>`."""
+    """A template for `fill` whose wordings all mean the same. The stance fills `{n}`, or picks from `<yes~no>`."""
     slots: Slots
     evidence: frozenset[LineKey]
     stances: Sequence[Stance]
-    """The true one, a false one that differs from it minimally, and then any others."""
+    """The true stance, then a false one that differs from it minimally, then any others."""
 
     def say(self, stance: Stance, wording: int) -> str:
         return fill(self.template, Random(wording), {**self.slots, "n": stance.words}, affirm=stance != NO)
@@ -46,7 +46,7 @@ def yes_or_no(holds: bool) -> tuple[Stance, Stance]:
 
 
 def one_of(options: Sequence[tuple[str, ...]]) -> list[Stance]:
-    """Stances that rule each other out, each given by its wordings."""
+    """Returns mutually exclusive stances, one for each tuple of wordings."""
     return [Stance(place + 2, place + 2, words) for place, words in enumerate(options)]
 
 
@@ -57,7 +57,7 @@ def exactly(value: float, decimals: int = 0, spell: bool = False) -> Stance:
 
 
 def mistaken(value: float, rng: Random, rivals: Sequence[float] = (), step: float = 1, most: float = math.inf) -> float:
-    """A wrong value that looks right: a neighbour's from the same table, or one up to twice or half the size."""
+    """Returns a plausible wrong value: one of `rivals` from the same table, or `value` moved up or down at random."""
     usable = [rival for rival in rivals if abs(rival - value) > step * 0.99 and rival <= most]
     if usable and rng.random() < 0.6:
         return rng.choice(usable)
@@ -74,13 +74,13 @@ def amounts(
     spell: bool = False,
     most: float = math.inf,
 ) -> list[Stance]:
-    """The exact value, wrong ones, and bounds that may or may not hold."""
+    """Returns stances on a number: the exact value, two wrong values, and a true bound if there is one."""
     wrong = (mistaken(value, rng, rivals, 10**-decimals, most) for _ in range(2))
     return [exactly(number, decimals, spell) for number in (value, *wrong)] + bounds(value, rng, spell, most)[:1]
 
 
 def bounds(value: float, rng: Random, spell: bool = False, most: float = math.inf) -> list[Stance]:
-    """A round bound that holds, one that fails, and others; none where the value is too small or large to have any."""
+    """Returns stances such as "more than 20": a true one, a false one, then others. Empty if no round bound fits."""
     below = [n for n in _ROUND_NUMBERS if n < value - 0.1][-3:]
     above = [n for n in _ROUND_NUMBERS if value + 0.1 < n < most][:3]
     if not above or value <= 0:

@@ -1,4 +1,4 @@
-"""Claims on which a whole record is silent, worded like any other and with the record's own arm names."""
+"""Generates claims that a whole record does not address, worded like the others and with the record's arm names."""
 
 import re
 from dataclasses import replace
@@ -26,7 +26,7 @@ _SELDOM_TEMPLATES = (
     "[{matter} [rose|fell|changed] by {n}% in {arm}|in {arm}, {matter} was {n}% [higher|lower] after a year]",
 )
 _SETTLED_BY_SILENCE = re.compile(r"not (exclude|barred|need|have to|require)|criteri")
-"""That a record does not mention a condition shows that it does not list, require or exclude it."""
+"""Matches claims that a record settles by omission: it does not list, require or exclude what it never mentions."""
 _EVENT_FAMILIES = (event_comparison, event_rate)
 _FAMILIES = (
     criterion,
@@ -65,7 +65,10 @@ def unaddressed_claim(scene: Scene, rng: Random) -> str | None:
 
 
 def _could_be_unlisted(topic: Topic, trial: Trial) -> bool:
-    """Tables list every serious event, and every other one above a threshold, so only a rare one can be missing."""
+    """Returns whether the claimed event could have occurred without being listed in the trial's tables.
+
+    Tables list every serious event, and every other one above a threshold, so only a rare one can be missing.
+    """
     table = trial.tables.events
     if not table.rows:
         return True
@@ -74,7 +77,7 @@ def _could_be_unlisted(topic: Topic, trial: Trial) -> bool:
 
 
 def _is_foreign(matter: str, trial: Trial) -> bool:
-    """Whether the record lacks most of the matter's words, and no one line holds two of them."""
+    """Returns whether the record has at most a third of `matter`'s words, and no line holds two of them."""
     words, (lines, vocabulary) = stems(matter), _words(trial)
     shared = words & vocabulary
     return (

@@ -1,4 +1,4 @@
-"""Turns labelled statements into targets for the link model: for each figure, the cells that it may be."""
+"""Turns labelled statements into targets for the link model: for each figure, the cells that it may refer to."""
 
 import random
 import re
@@ -17,7 +17,7 @@ from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, VERBAL, Figure, Part
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, Example, Mark
 
 BESIDE_AN_ERROR = 0.3
-"""The weight of a right figure in a sentence with an error, since the sound sentence already gave it."""
+"""The weight of a correct figure in a sentence with an error. It is low since the correct sentence has it too."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class LinkTarget:
     features: np.ndarray
     """(candidates, features)"""
     allowed: np.ndarray
-    """(candidates + 1,): which of them agree with the label. The last stands for no cell."""
+    """(candidates + 1,): whether each candidate agrees with the label. The last entry means "no cell"."""
     weight: float
 
 
 def with_marks(example: Example, sound: Example | None) -> Example:
-    """A false statement's error is where it differs from the true one of its pair."""
+    """Gives an example marks. In an unmarked false statement, the error is the span that differs from `sound`."""
     if example.marks is not None or example.label == ENTAILMENT:
         return replace(example, marks=example.marks or ())
     text, true = example.query.statement, sound.query.statement if sound else ""
@@ -47,7 +47,7 @@ def _shared_start(first: str, second: str) -> int:
 
 
 def with_a_wrong_number(example: Example, chance: random.Random) -> Example | None:
-    """The sound sentence with one confirmed figure changed, by a little or a lot."""
+    """Returns a false copy of a correct sentence, with one confirmed figure changed. None if it has no such figure."""
     text = example.query.statement
     figures = [
         (figure, found)
@@ -75,7 +75,7 @@ def with_a_wrong_number(example: Example, chance: random.Random) -> Example | No
 
 
 def with_swapped_arms(example: Example) -> Example | None:
-    """The sound sentence with the first two arms' names changed round, if it gives figures for both."""
+    """Returns a false copy of a correct sentence, with two arms' names swapped. None unless it has figures for both."""
     query, sentence = example.query, split_claims(example.query.statement)
     index = row_index(query)
     row = next(
@@ -111,7 +111,7 @@ def link_targets(example: Example, doubts: Mapping[str, float]) -> Iterator[Link
         features = LinkFeatures(found, doubts)
         for figure, candidates in found.of_figure.items():
             if candidates and (allowed := _allowed(example, error, figure, found)) is not None:
-                # A cell that settles nothing comes to the same as no cell.
+                # A cell that neither confirms nor contradicts the figure is allowed wherever "no cell" is.
                 allowed[:-1] = [
                     ok or (allowed[-1] and each.agreement.holds is None)
                     for ok, each in zip(allowed, candidates, strict=False)
@@ -123,7 +123,7 @@ def link_targets(example: Example, doubts: Mapping[str, float]) -> Iterator[Link
 
 
 def _allowed(example: Example, error: Mark | None, figure: Figure, found: Candidates) -> list[bool] | None:
-    """None where the labels do not say what is true of this figure."""
+    """Returns `LinkTarget.allowed` for a figure, or None if the labels do not say whether the figure is correct."""
     candidates, label = found.of_figure[figure], example.label_of(figure.start, figure.end)
 
     def is_marked(each: Candidate) -> bool:
@@ -152,7 +152,10 @@ def _allowed(example: Example, error: Mark | None, figure: Figure, found: Candid
 def _allowed_by_arm(
     error: Mark, figure: Figure, found: Candidates, right: Sequence[bool], wrong: Sequence[bool]
 ) -> list[bool] | None:
-    """Where arms were swapped, a figure is wrong if it stands under another arm than the one that is named for it."""
+    """Does `_allowed`'s job where arms may have been swapped.
+
+    A figure links to the named arm's cell, which contradicts it, if another cell in that row has its value.
+    """
     if figure.part in (Part.COMPARISON, Part.CHANGE) or len(found.figures) == 1:
         return [*wrong, False] if any(wrong) and (error.kind == "arms" or len(found.figures) == 1) else None
     if figure.part not in OF_ONE_ARM | {Part.SPREAD, Part.LOWER, Part.UPPER, Part.DIFFERENCE}:

@@ -1,4 +1,4 @@
-"""Measures how far each common word changes a claim when the record's row does not have it."""
+"""Estimates each common word's doubt: how likely a claim is to be unconfirmed if its table row lacks that word."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,16 +12,20 @@ from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example
 from mgnet_ctr.trials.search.wording import concepts, stem
 
 FEWEST_TRIALS = 10
-"""A word that confirmed claims on fewer trials left over keeps the full doubt."""
+"""A word keeps the full doubt unless it is unmatched in confirmed claims on at least this many trials."""
 HARMLESS_RATE = 0.4
 """Up to this share of a word's uses may be in claims that fail for other reasons."""
 TURNING_RATE = 0.12
-"""A word that turned a claim this often, beside the trials on which it did no harm, keeps the full doubt."""
+"""A word keeps the full doubt if it changed labels this often, relative to the trials where it was harmless."""
 MOST_WORDS_LEFT = 6
 
 
 def fit_word_doubts(examples: Iterable[Example]) -> dict[str, float]:
-    """Among clauses whose figures a marked row explains, counts the words left over by whether they are confirmed."""
+    """Returns a doubt from 0 to 1 for each common word.
+
+    It takes the clauses whose figures all match a gold row, and counts the trials on which each word that the row lacks
+    is confirmed or not.
+    """
     trials: dict[bool, defaultdict[str, set[str]]] = {True: defaultdict(set), False: defaultdict(set)}
     turning: Counter[str] = Counter()
     for example in examples:
@@ -37,13 +41,14 @@ def fit_word_doubts(examples: Iterable[Example]) -> dict[str, float]:
 
 
 def _turning_words(example: Example) -> Iterator[str]:
-    """Words that made a claim false or unconfirmed all but alone, as "only" and "per" can."""
+    """Yields words that changed a claim's label almost on their own, as "only" and "per" can."""
     for mark in example.marks or ():
         changed = concepts(example.query.statement[mark.start : mark.end]) ^ concepts(mark.was)
         yield from changed if len(changed) <= (3 if mark.was else 2) and mark.kind != "unknown" else ()
 
 
 def _left_over(example: Example) -> Iterator[Word]:
+    """Yields the words that the gold rows lack, in clauses whose figures those rows all explain."""
     query, sentence = example.query, split_claims(example.query.statement)
     for clause in (each for each in sentence.clauses if each.figures):
         found = Candidates(view := ClauseView(query, sentence, clause, row_index(query)))

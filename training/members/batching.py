@@ -1,4 +1,4 @@
-"""Instances as a `datasets.Dataset`, and its rows as batches."""
+"""Encodes instances as dataset rows, and samples and collates them into batches."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -53,7 +53,7 @@ class Collator:
 
 
 class PairSampler(Sampler[int]):
-    """Shuffles so that a pair shares a batch, and a batch holds sequences of like length."""
+    """Shuffles so that the statements of a pair share a batch, and a batch holds sequences of similar length."""
 
     def __init__(self, dataset: Dataset, batch_size: int, seed: int) -> None:
         self.widths = [max(map(len, sequences)) for sequences in dataset["input_ids"]]

@@ -1,4 +1,4 @@
-"""The frozen layers' output, computed once for all epochs, folds and members, and kept on disk for a resumed run."""
+"""Caches the frozen layers' output on disk, for reuse across epochs, folds, members and resumed runs."""
 
 import hashlib
 from collections.abc import Sequence
@@ -53,14 +53,14 @@ class LowerCache:
                 computed = {}
 
     def states(self, features: Sequence[Features], width: int) -> Tensor:
-        """(sequences, width, hidden), padded with zeros."""
+        """Returns the cached hidden states as (sequences, width, hidden), padded with zeros."""
         keys = [_key(ids) for case in features for ids in case["input_ids"]]
         rows = [self.files[key].get_tensor(key) for key in keys]
         return torch.stack([torch.nn.functional.pad(row, (0, 0, 0, width - len(row))) for row in rows])
 
     def _write(self, states: dict[str, Tensor]) -> None:
         file = self.folder / f"{next(iter(states))}-{len(states)}.safetensors"
-        save_file(states, file)  # Written beside its place and renamed, by the library.
+        save_file(states, file)  # safetensors writes a temporary file and renames it, so this is atomic.
         self._open(file)
 
     def _open(self, file: Path) -> None:

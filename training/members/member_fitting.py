@@ -1,4 +1,4 @@
-"""One run of the Trainer on one member, resumed from where it stopped."""
+"""Runs the Trainer on one stage of one member, and resumes from its last checkpoint if there is one."""
 
 import json
 import math
@@ -23,7 +23,7 @@ LOG = "log.json"
 
 
 def kept_weights(folder: Path) -> list[Path]:
-    """The files of a finished run's trained weights, best first. Empty until it has finished."""
+    """Returns the weight files that a run kept, best first, or an empty list if it has not finished."""
     if not (folder / LOG).is_file():
         return []
     return [folder / file for file in json.loads((folder / LOG).read_bytes())["kept"]]

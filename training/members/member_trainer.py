@@ -40,7 +40,7 @@ class MemberTrainer(Trainer):
         return (loss, output) if return_outputs else loss
 
     def gather_with_gradient(self, rows: Tensor) -> Tensor:
-        """The rows of all processes, with a gradient for this one's, scaled up since DDP will average it."""
+        """Gathers the rows of all processes. Only the local rows get a gradient, scaled up since DDP averages it."""
         processes = self.accelerator.num_processes
         if processes == 1:
             return rows
@@ -60,7 +60,7 @@ class MemberTrainer(Trainer):
         return loss, logits, {target: inputs[target] for target in logits}
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
-        """The heads get a learning rate of their own."""
+        """Creates the optimizer, with a separate learning rate for the heads."""
         if self.optimizer is None:
             model = model or self.model
             decaying = set(self.get_decay_parameter_names(model))
@@ -83,7 +83,7 @@ class MemberTrainer(Trainer):
         return super()._get_train_sampler(train_dataset)
 
     def _save(self, output_dir: str | None = None, state_dict: dict[str, Tensor] | None = None) -> None:
-        """A checkpoint holds only what training changes, under the names that resuming expects."""
+        """Saves only the trained weights, under the names that resuming expects, and keeps copies of the best."""
         if self.args.should_save:
             folder = Path(output_dir or self.args.output_dir)
             folder.mkdir(parents=True, exist_ok=True)
@@ -97,7 +97,7 @@ class MemberTrainer(Trainer):
                 outdone.unlink()
 
     def save_kept(self) -> list[Path]:
-        """The files of the weights that become members: the best on the held-out part, or else the last."""
+        """Saves the last weights, and returns the files to keep: the best on the held-out part, or else the last."""
         last = Path(self.args.output_dir, "last")
         self.save_model(str(last))
         return [file for file in self._best_files() if file.is_file()] or [last / WEIGHTS]
@@ -117,7 +117,7 @@ class MemberTrainer(Trainer):
 
 
 class StopWhenLossesMeet(TrainerCallback):
-    """INF-UFRGS's early stopping (section 4)."""
+    """Stops when the training and held-out losses differ by less than `stops_within` (INF-UFRGS, section 4)."""
 
     def on_evaluate(self, args: Any, state: TrainerState, control: TrainerControl, **kwargs: Any) -> None:
         losses = [entry["loss"] for entry in state.log_history if "loss" in entry]
@@ -126,7 +126,7 @@ class StopWhenLossesMeet(TrainerCallback):
 
 
 def held_out_metrics(prediction: EvalPrediction) -> dict[str, float]:
-    """`f1` is the verdict's where there is one, and otherwise the evidence's."""
+    """Computes the Trainer's metrics. `f1` is the verdict F1 if the member gives verdicts, or else the evidence F1."""
     metrics = {}
     for head, logits in sorted(prediction.predictions.items()):  # type: ignore[union-attr]
         labels = prediction.label_ids[head]

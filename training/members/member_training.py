@@ -32,13 +32,13 @@ SCHEDULE = (
     *("learning_rate", "head_learning_rate", "num_train_epochs", "max_steps", "warmup_steps", "weight_decay"),
     *("per_device_train_batch_size", "gradient_accumulation_steps", "seed"),
 )
-"""The training arguments that make a run another run."""
+"""The training arguments that must be unchanged for a run to resume."""
 
 
 def train_member(
     name: str, recipe: Recipe, corpus: Corpus, command_line: Sequence[str], start: EnsembleModel | None = None
 ) -> Path:
-    """Returns the member's folder under --output_dir. A finished member is not trained again.
+    """Trains a member, unless it is already finished, and returns its folder under --output_dir.
 
     With `start`, training goes on from that ensemble's member of the same name.
     """
@@ -53,7 +53,7 @@ def train_member(
         return folder
 
     def build(trained: Sequence[Path]) -> tuple[Member, BackboneSource | None]:
-        """Each stage gets a new member, since FSDP keeps the one that it has wrapped."""
+        """Builds a member with the `trained` weights. Each stage needs a new one, since FSDP keeps what it wraps."""
         set_seed(args.seed)
         member, source = new_member(
             own, fastest_precision(args.device) if args.low_precision_backbone else torch.float32
@@ -105,7 +105,7 @@ def _instances(
 def _add(
     model: EnsembleModel, name: str, member: Member, source: BackboneSource | None, recipe: MemberRecipe, folder: Path
 ) -> None:
-    """Without a `source`, the member's backbone has changed, and is saved in `folder`."""
+    """Adds a trained member to `model`. If `source` is None, its backbone has changed and is saved in `folder`."""
     config = model.config
     own = model.weights[name] = member.own_weights()
     key = None
@@ -136,13 +136,13 @@ def _add(
 def _claim(
     folder: Path, recipe: MemberRecipe, corpus: Corpus, args: CtrTrainingArguments, start: EnsembleModel | None
 ) -> None:
-    """Neither resumes nor overwrites the work of a run with other settings."""
+    """Records the run's settings in `folder`, or raises `InputError` if it holds work done with other settings."""
     statements = [(example.query.statement, example.label) for example in corpus.train]
     settings = asdict(recipe) | {"training": {key: getattr(args, key) for key in SCHEDULE}}
     settings["statements"] = hashlib.sha256(json.dumps(statements).encode()).hexdigest()
     settings["init_from"] = start and start.version
     file = folder / "run.json"
-    if not file.is_file() or not any(path != file for path in folder.iterdir()):  # A failed start claims nothing.
+    if not file.is_file() or not any(path != file for path in folder.iterdir()):  # run.json alone is a failed start.
         if args.should_save:
             folder.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(settings, indent=1), encoding="utf-8")

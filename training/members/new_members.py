@@ -1,4 +1,4 @@
-"""A member ready to be trained, from a recipe and a pretrained backbone."""
+"""Builds an untrained member from a recipe and a pretrained backbone."""
 
 import torch
 from torch import nn
@@ -17,11 +17,14 @@ from mgnet_ctr.training.recipe_files import MemberRecipe
 from mgnet_ctr.trials.errors import InputError
 
 ONLY_FOR = {"sequence": GenerativeConfig} | dict.fromkeys(("line_verdict", "pair_contrastive", "l1"), PairSCLConfig)
-"""The terms of a loss that need outputs which only one kind of member has."""
+"""Maps each loss term that only one kind of member supports to that kind's config class."""
 
 
 def new_member(recipe: MemberRecipe, precision: torch.dtype) -> tuple[Member, BackboneSource | None]:
-    """Also the backbone's source, pinned to its commit, or None if the member will have a backbone of its own."""
+    """Returns a new member and its backbone's source, pinned to a commit.
+
+    The source is None if there is no backbone, or if it will differ from the pretrained one and must be saved.
+    """
     config = member_config(recipe.model)
     kind = MEMBER_TYPES[config.model_type]
     if kind.needs_training:
@@ -48,7 +51,7 @@ def new_member(recipe: MemberRecipe, precision: torch.dtype) -> tuple[Member, Ba
 
 
 def _check_heads(recipe: MemberRecipe, config: MemberConfig) -> None:
-    """No untrained head may speak."""
+    """Raises `InputError` unless the losses match the member's heads, so that no head predicts without training."""
     losses = [stage.loss for stage in recipe.stages]
     if bool(config.verdict_labels or isinstance(config, JointConfig)) != any(loss.trains_labels for loss in losses):
         raise InputError("loss.verdict and model.verdict_labels must both be set, or both be 0.")
@@ -63,7 +66,10 @@ def _check_heads(recipe: MemberRecipe, config: MemberConfig) -> None:
 
 
 def extend_positions(backbone: PreTrainedModel, length: int) -> bool:
-    """Appends random position embeddings up to `length` tokens (THiFLY, section 5), where positions are a table."""
+    """Extends a table of position embeddings to `length` tokens with random rows (THiFLY, section 5).
+
+    Returns whether it did. Backbones without such a table are left as they are.
+    """
     embeddings = getattr(backbone, "embeddings", None)
     table = getattr(embeddings, "position_embeddings", None)
     if embeddings is None or not isinstance(table, nn.Embedding):
@@ -82,7 +88,7 @@ def extend_positions(backbone: PreTrainedModel, length: int) -> bool:
 
 
 def copy_nli_head(member: ClassifierModel, source: BackboneSource) -> None:
-    """Starts the head from the backbone's own, if that tells entailment, contradiction and neutral apart."""
+    """Initializes the head from the backbone's own NLI head, if that has the same labels and shape."""
     config = AutoConfig.from_pretrained(source.name, revision=source.revision)
     rows = {label.lower(): row for row, label in (config.id2label or {}).items()}
     if not rows.keys() >= set(member.nli_labels):
