@@ -1,6 +1,6 @@
-"""Results written beside the rows that they answer.
+"""Writes each result beside its input row, as JSON, JSON Lines, CSV, TSV or XLSX.
 
-The table writers go through `answers` twice, so it must be a list or another iterable that can start again.
+The table writers iterate over `answers` twice, so it must be a list or another iterable that can start again.
 """
 
 import csv
@@ -24,7 +24,7 @@ from mgnet_ctr.trials.extras import require
 
 VERDICT_COLUMNS = ("label", "score", "needs_review", "rectified", "calculation", "evidence", "error")
 CLAIM_COLUMNS = ("wrong_figures", "record_says")
-"""Last, so that a program that counts columns finds the others where they always were."""
+"""These columns come last, so that programs that read the others by position keep working."""
 _LONG_COLUMNS = ("calculation", "evidence", "error", "record_says")
 _RESULT_KEYS = set(map(squeezed, (*VERDICT_COLUMNS, "scores")))
 _MAX_CELL_CHARACTERS = 32_767  # Excel's limit.
@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 
 def write_submission(answers: Iterable[Answer], path: Path) -> None:
-    """SemEval's form, for both of its tasks at once."""
+    """Writes a SemEval submission file that serves both tasks: the verdict and the evidence indexes."""
     with _open_text(path) as file:
         file.write("{")
         for number, answer in enumerate(answers):
@@ -107,7 +107,7 @@ WRITERS: dict[str, Callable[[Iterable[Answer], Path], None]] = {
 
 @contextmanager
 def _lxml_errors_as_os_errors() -> Iterator[None]:
-    """openpyxl writes a temporary file through lxml, which reports a full disk as SerialisationError("IO_ENOSPC")."""
+    """Turns lxml's write errors into OSError: under openpyxl, a full disk raises SerialisationError("IO_ENOSPC")."""
     failed_write = require("lxml.etree", "documents").SerialisationError
     try:
         yield
@@ -138,7 +138,7 @@ def _submission_entry(answer: Answer) -> dict[str, Any]:
 
 
 def _table(answers: Iterable[Answer]) -> Iterator[tuple[list[Any], Answer | None]]:
-    """The header, then the user's cells and ours for each row, with the answer that they show."""
+    """Yields the header, then each row's input cells and result cells, paired with the answer that they show."""
     own: dict[str, None] = {}
     is_keyed = False
     for row, _ in answers:
@@ -160,6 +160,7 @@ def _table(answers: Iterable[Answer]) -> Iterator[tuple[list[Any], Answer | None
 
 
 def _free_name(name: str, taken: Iterable[str]) -> str:
+    """Returns `name`, or the first of `name_2`, `name_3`, ... that is not taken."""
     free, number = name, 1
     while free in taken:
         number += 1
@@ -181,7 +182,10 @@ def _wrong_claims(result: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _claim_cells(result: dict[str, Any]) -> dict[str, str | None]:
-    """A line in each cell for each wrong claim. With none, the record may still say why it cannot answer."""
+    """Returns the `wrong_figures` and `record_says` cells, with one line for each contradicted claim.
+
+    If no claim is contradicted, `record_says` holds the reasons why the record cannot answer.
+    """
     wrong = _wrong_claims(result)
     reasons = (claim["record"] for claim in result.get("claims", ()) if claim["label"] == NOT_ADDRESSED)
     records = [claim["record"] or "" for claim in wrong] or dict.fromkeys(filter(None, reasons))
@@ -192,7 +196,7 @@ def _claim_cells(result: dict[str, Any]) -> dict[str, str | None]:
 
 
 def _marked(statement: str, result: dict[str, Any]) -> Any:
-    """The statement as rich text, with what is wrong in it bold, red and underlined."""
+    """Returns the statement as rich text, with its contradicted claims bold, red and underlined."""
     from openpyxl.cell.rich_text import CellRichText, TextBlock
     from openpyxl.cell.text import InlineFont
 
@@ -215,7 +219,7 @@ def _cell_text(lines: Iterable[str]) -> str | None:
 
 
 def _defused(cell: Any) -> Any:
-    """A spreadsheet runs a CSV cell that begins like a formula, unless an apostrophe comes first."""
+    """Puts an apostrophe before a cell that begins like a formula, so that a spreadsheet does not run it."""
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return f"'{cell}"
     return cell

@@ -1,4 +1,4 @@
-"""From a mapping with keys as people spell them to a checked `Query`."""
+"""Validates one input and turns it into a `Query`, accepting the common spellings of its keys."""
 
 import math
 import re
@@ -35,12 +35,12 @@ _MEANINGS = {
 
 
 def squeezed(word: object) -> str:
-    """`word` without letter case, spaces and punctuation: "NCT ID" and "nct_id" are the same."""
+    """Lowers the case and drops spaces and punctuation: "NCT ID" and "nct_id" both become "nctid"."""
     return re.sub(r"[\W_]+", "", str(word).casefold())
 
 
 def field_name(key: object) -> str | None:
-    """The field that `key` can stand for."""
+    """Returns the field that `key` is a spelling of ("NCT ID" gives "primary"), or None."""
     meaning = _MEANINGS.get(squeezed(key))
     return meaning[0] if meaning else None
 
@@ -54,7 +54,7 @@ def is_blank(value: object) -> bool:
 
 
 def canonical_fields(mapping: Mapping[Any, Any]) -> dict[str, Any]:
-    """`mapping` with our fields under their own names, and the other keys as they stand."""
+    """Returns `mapping` with known keys renamed to their field names. Other keys are kept as they are."""
     rivals: dict[str, list[tuple[int, Any]]] = {}
     for key in mapping:
         if meaning := _MEANINGS.get(squeezed(key)):
@@ -74,7 +74,7 @@ def canonical_fields(mapping: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def read_statement(value: object) -> str:
-    """The statement on one line, with single spaces."""
+    """Validates a statement, and returns it on one line with single spaces."""
     if is_blank(value):
         raise InputError("The statement is empty. Give a sentence to check.")
     if not isinstance(value, str):
@@ -104,12 +104,12 @@ def _read_context(value: object) -> str:
 
 @lru_cache(maxsize=4)
 def _tidied(context: str) -> str:
-    """Kept, so that the sentences of one write-up share one copy of it."""
+    """Normalises a context's whitespace. It is cached so that the sentences of one document share one copy."""
     return " ".join(context.encode(errors="replace").decode().split())
 
 
 def read_query(row: Mapping[Any, Any] | Query, library: TrialLibrary) -> Query:
-    """Check one input, and load its trials."""
+    """Validates one input, and loads its trials."""
     if isinstance(row, Query):
         row = {"statement": row.typed or row.statement, **row.trials, "section": row.section, "context": row.context}
     if not isinstance(row, Mapping):

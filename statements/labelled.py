@@ -14,7 +14,7 @@ NO_SECTION = "Evidence indexes count the lines of one section. Name it under 'se
 
 
 def read_examples(path: str | Path, library: TrialLibrary | None = None) -> list[Example]:
-    """Without a library, NCT ids are looked up first in a `CT json` folder beside the file."""
+    """Reads labelled statements. Without a library, NCT ids are looked up first in `CT json` beside the file."""
     if library is None:
         library = TrialLibrary(trial_folder(path))
     examples = []
@@ -36,7 +36,7 @@ def read_label(value: object) -> str:
 
 
 def read_indexes(value: object) -> list[int] | None:
-    """Line numbers from a list, or from a cell such as "0, 3" or "[0 3]". None where the cell is empty."""
+    """Reads line numbers from a list, or from a cell such as "0, 3" or "[0 3]". An empty cell gives None."""
     if is_blank(value):
         return None
     parts = value if isinstance(value, list) else re.findall(r"[^\s,;\[\]]+", str(value))
@@ -46,7 +46,7 @@ def read_indexes(value: object) -> list[int] | None:
 
 
 def marked_lines(row: Row) -> list[tuple[Role, int]] | None:
-    """The row's evidence indexes with their trials. None where it has none, not even an empty list."""
+    """Returns the row's gold evidence as (trial, index) pairs, or None if the row has not even an empty list."""
     marked = {role: read_indexes(row.fields.get(name)) for role, name in EVIDENCE_FIELDS.items()}
     if all(indexes is None for indexes in marked.values()):
         return None

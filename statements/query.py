@@ -10,15 +10,15 @@ CONTRADICTION = "Contradiction"
 ENTAILMENT = "Entailment"
 NOT_ADDRESSED = "NotAddressed"
 LABELS = (CONTRADICTION, ENTAILMENT, NOT_ADDRESSED)
-"""In the order of every verdict head. The first two are the benchmark's."""
+"""The labels in the order of every verdict head's outputs. NLI4CT uses only the first two."""
 FALSE, TRUE, NEUTRAL = range(len(LABELS))
-"""Their places in that order."""
+"""The labels' indexes in `LABELS`."""
 
 Role = Literal["primary", "secondary"]
 
 
 class LineKey(NamedTuple):
-    """Where a line stands among a statement's trials."""
+    """Identifies one line in a statement's trials."""
 
     trial: Role
     section: str
@@ -32,9 +32,9 @@ class Query:
     secondary: Trial | None = None
     section: str | None = None
     context: str = field(default="", repr=False)
-    """The text that the statement stands in."""
+    """The text around the statement, such as the paper that it comes from."""
     typed: str = field(default="", repr=False)
-    """The statement as the user gave it, where its spaces have been tidied."""
+    """The statement as the user gave it, if tidying its whitespace changed it. Otherwise it is empty."""
 
     @property
     def trials(self) -> dict[Role, Trial]:
@@ -47,7 +47,7 @@ class Query:
         return any(trial.is_extract for trial in self.trials.values())
 
     def line_keys(self) -> Iterator[LineKey]:
-        """Every line of the premise, in reading order."""
+        """Yields the key of every line of the premise, in reading order."""
         for role, trial in self.trials.items():
             for line in trial.lines(self.section):
                 yield LineKey(role, line.section, line.index)
@@ -57,30 +57,30 @@ class Query:
 
 
 class Mark(NamedTuple):
-    """A stretch of a statement that the record does not confirm."""
+    """A labelled span of a statement that the record does not confirm."""
 
     start: int
     end: int
     label: str
     kind: str = ""
-    """For an error: number, arms, direction, ..."""
+    """The type of error, if it is one: number, arms, direction, ..."""
     was: str = ""
-    """For an error: the true words."""
+    """The correct words that the error replaced."""
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`evidence` is None where no lines were marked, and empty where none is relevant."""
+    """A labelled statement. `evidence` is None if no lines were annotated, and empty if none is relevant."""
 
     id: str
     query: Query
     label: str
     evidence: frozenset[LineKey] | None = None
     marks: tuple[Mark, ...] | None = None
-    """None where only the whole statement is labelled."""
+    """The labelled spans, or None if only the whole statement is labelled."""
 
     def label_of(self, start: int, end: int) -> str:
-        """The label of a stretch of a marked statement."""
+        """Returns the gold label of a span, from the marks that overlap it. Contradiction wins over NotAddressed."""
         text, labels = self.query.statement, set()
         for mark in self.marks or ():
             shared = text[max(start, mark.start) : min(end, mark.end)]

@@ -31,19 +31,19 @@ class Row:
     id: str
     """The NLI4CT key, else the `id` column, else the row's number among the statements, from 1."""
     fields: dict[str, Any]
-    """Our fields under their canonical names, and the other keys as they stand."""
+    """The row with known keys renamed to their field names, and other keys kept as they are."""
     columns: dict[str, Any]
     """The user's own keys and values, untouched."""
     path: Path
     place: str
     """Where to look in the file: "line 7"."""
     problem: str | None = None
-    """Why the row could not be read. The rows around it still can."""
+    """Why the row could not be read, if so. The file's other rows are still read."""
     is_keyed: bool = False
-    """True where the id stands outside the row, as in NLI4CT."""
+    """True if the id is the row's key in a JSON object, as in NLI4CT, and not one of its columns."""
 
     def reference(self, role: str) -> Any:
-        """The primary or secondary trial. A relative path that leads nowhere is tried beside the row's file."""
+        """Returns the row's primary or secondary trial. A relative path that is not found is tried beside the file."""
         value = self.fields.get(role)
         if is_blank(value):
             return None
@@ -61,7 +61,7 @@ class Row:
 
 
 def trial_folder(path: str | Path, given: str | Path | None = None) -> Path | None:
-    """The folder in which a file's NCT ids are looked up first: the one given, else the benchmark's beside the file."""
+    """Returns the folder in which NCT ids are looked up first: `given`, or else `CT json` beside the file."""
     if given is not None:
         return Path(given)
     beside = Path(path).parent / BENCHMARK_FOLDER
@@ -158,14 +158,14 @@ def _row(record: Record, number: int, path: Path) -> Row:
 
 
 def _inputs(columns: dict[str, Any]) -> dict[str, Any]:
-    """A user's "claims" is the statement, but in a file that `predict` wrote it is the statement's parts."""
+    """Drops the `claims` that `predict` wrote, so that they are not read as the statement, and restores the user's."""
     if not (isinstance(columns.get("claims"), list) and "needs_review" in columns):
         return columns
     return {"claims" if key == "input_claims" else key: value for key, value in columns.items() if key != "claims"}
 
 
 def _as_text(cell: Any) -> Any:
-    """A spreadsheet makes a number or a date of whatever looks like one."""
+    """Turns a cell that a spreadsheet stored as a number or a date back into text."""
     if isinstance(cell, datetime) and cell.time() == time.min:
         cell = cell.date()
     return str(cell) if isinstance(cell, int | float | date | time | timedelta) and not is_blank(cell) else cell

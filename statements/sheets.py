@@ -1,4 +1,4 @@
-"""The table in a CSV, TSV or XLSX file, found by its header."""
+"""Reads the table in a CSV, TSV or XLSX file, which it finds by its header."""
 
 import csv
 import io
@@ -19,14 +19,14 @@ MAX_ROWS_ABOVE_HEADER = 50
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_SHEET_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
-"""Both as in Excel."""
+"""The limits on rows and columns are Excel's."""
 MAX_CELLS = 50_000_000
-"""Rows times columns. A small file with a wide header and short rows would otherwise fill the memory."""
+"""The limit on rows times columns. A small file with a wide header and short rows would otherwise fill the memory."""
 SEPARATORS = (",", "\t", ";", "|")
 
 
 class Record(NamedTuple):
-    """One entry of a file, before its keys are understood."""
+    """One entry of a file, with its keys as the user spelled them."""
 
     place: str
     columns: dict[str, Any]
@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
 
 def read_delimited(path: Path, text: str) -> Iterator[Record]:
-    """The separator is the one under which a header appears, so a misleading file name does no harm."""
+    """Reads a CSV or TSV file, using whichever separator reveals a header, whatever the file's extension."""
     check_limit(max(map(text.count, SEPARATORS)), MAX_CELLS, str(path), "cells")
     file = io.StringIO(text, newline="")
     for separator in SEPARATORS:
@@ -67,7 +67,7 @@ def read_delimited(path: Path, text: str) -> Iterator[Record]:
 
 
 def read_workbook(path: Path) -> Iterator[Record]:
-    """The rows of every visible sheet that has a header. Formulas give the values that were last saved."""
+    """Yields the rows of every visible sheet that has a header. Formulas give the values that were last saved."""
     openpyxl = require("openpyxl", "documents")
     try:
         with zipfile.ZipFile(path) as archive:
@@ -98,7 +98,7 @@ def _is_header(cells: Sequence[Any]) -> bool:
 
 
 def _is_empty(cells: Sequence[Any]) -> bool:
-    """Counting comes first for speed: one formatted cell far to the right gives a row thousands of empty ones."""
+    """Whether all cells are blank. It tries `count` first for speed, since a row can have thousands of empty cells."""
     return cells.count(None) == len(cells) or cells.count("") == len(cells) or all(map(is_blank, cells))
 
 
@@ -134,7 +134,7 @@ def _records(rows: Iterable[tuple[int, Sequence[Any]]], unit: str, separator: st
 
 
 def _column_names(header: Sequence[Any]) -> list[str]:
-    """A distinct name for each column, so that none is lost."""
+    """Returns a distinct name for each column, so that unnamed and repeated columns are kept."""
     names: dict[str, None] = {}
     for number, title in enumerate(header, 1):
         name = f"column {number}" if is_blank(title) else str(title)

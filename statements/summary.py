@@ -1,4 +1,4 @@
-"""The statements in pasted text: a summary in Markdown, or paragraphs copied from a PDF."""
+"""Splits pasted text into statements: a summary in Markdown, or paragraphs copied from a PDF."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ MAX_SUMMARY_CHARACTERS = 100_000
 
 
 def split_summary(text: str) -> list[str]:
-    """One statement for each sentence or table row, whole across line breaks and hyphens. Headings give none."""
+    """Returns one statement for each sentence or table row. Wrapped lines are rejoined, and headings are skipped."""
     if len(text) > MAX_SUMMARY_CHARACTERS:
         raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_SUMMARY_CHARACTERS:,}. Split it.")
     blocks = [block for block in markdown_blocks(text) if block.kind == "header" or any(map(str.isalnum, block.text))]
@@ -27,7 +27,7 @@ def split_summary(text: str) -> list[str]:
 
 
 def context_of(statements: list[str]) -> str:
-    """The write-up that `statements` were split from, which holds each of them as it is checked."""
+    """Joins a text's statements into the context that each is checked with. A single statement gets none."""
     return " ".join(statements) if len(statements) > 1 else ""
 
 

@@ -1,4 +1,4 @@
-"""A trial given as a plain string, as other pipelines take their premise."""
+"""Reads a trial that is given as a plain string, the way other pipelines take their premise."""
 
 import hashlib
 import re
@@ -24,7 +24,7 @@ _MEMORY = TrialMemory()
 
 
 def is_trial_text(typed: str) -> bool:
-    """Tells a trial's text from a reference to one, by its form alone. A mistyped id or path is not text."""
+    """Whether a string is a trial's text and not an id or a path, even a mistyped one. Only its form is used."""
     typed = typed.strip()
     if nct_id(typed):
         return False
@@ -35,7 +35,7 @@ def is_trial_text(typed: str) -> bool:
 
 
 def trial_or_reference(value: object, section: str | None = None) -> object:
-    """A `Trial` where `value` is a trial's text, and otherwise `value`, for a library to look up."""
+    """Reads `value` as a `Trial` if it is a trial's text. Anything else is returned for a library to look up."""
     if isinstance(value, str) and is_trial_text(value) and not Path(value.strip().strip('"')).exists():
         return trial_from_text(value, section)
     return value
@@ -56,7 +56,7 @@ def _read(text: str, section: str | None) -> Trial:
     elif STARTS[".xml"].match(text[:1000]):
         trial = read_record(xml_study(text))
     elif section and not _has_section_headings(text):
-        trial = read_text(f"{section}\n\n{text}")  # Filed by its wording, it might leave that section empty.
+        trial = read_text(f"{section}\n\n{text}")  # Sorting it by keywords might leave that section empty.
     else:
         trial = read_text(text)
     return replace(trial, id=trial.id or NAME)

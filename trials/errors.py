@@ -10,7 +10,7 @@ class InputError(ValueError):
 
 @contextmanager
 def reading(source: object) -> Iterator[None]:
-    """Names `source` in whatever goes wrong with it."""
+    """Re-raises an InputError or OSError as an InputError that begins "Cannot read <source>"."""
     try:
         yield
     except InputError as error:

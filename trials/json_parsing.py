@@ -1,4 +1,4 @@
-"""JSON from users' files, within limits, and with no value silently dropped."""
+"""Parses users' JSON with limits on size and depth, and rejects repeated keys that would drop a value."""
 
 import json
 import re
@@ -30,18 +30,18 @@ def parse_json(text: str, most_values: int, most_levels: int, allows_equal_repea
 
 
 def is_cut_short(text: str) -> bool:
-    """True for the start of a JSON object without its end, and for no text at all."""
+    """Whether the text is empty, or is a JSON object that lacks its end."""
     brackets = ALL_BUT_BRACKETS.sub("", text)
     return text.lstrip()[:1] in ("", "{") and brackets.count("}") < max(brackets.count("{"), 1)
 
 
 def _depth(text: str) -> int:
-    """Counts brackets before parsing, since how deep the parser goes depends on the size of the stack."""
+    """Returns the nesting depth by counting brackets, so that the limit does not depend on the parser's stack."""
     return max(accumulate(1 if bracket in "[{" else -1 for bracket in ALL_BUT_BRACKETS.sub("", text)), default=0)
 
 
 def _without_repeats(pairs: list[tuple[str, object]], allows_equal: bool) -> dict[str, object]:
-    """Plain `json` keeps the last of two values under one key, and says nothing."""
+    """Builds a JSON object, and raises on a repeated key, where plain `json` would silently keep the last value."""
     values = dict(pairs)
     seen: set[str] = set()
     for key, value in pairs if len(values) < len(pairs) else ():

@@ -21,11 +21,11 @@ BENCHMARK_FOLDER = "CT json"
 ENDINGS = (".json", ".xml", ".txt", ".md")
 REFERENCES = "an NCT id such as NCT01234567, or the path of a JSON, XML or text file"
 RECHECK_SECONDS = 3600
-"""How often a long-running program looks whether a registry record in its memory has gone stale."""
+"""How often a long-running program checks whether a registry record in its memory has gone stale."""
 
 
 class TrialLibrary:
-    """Gives the same Trial object for the same reference, until its file or record changes. Threads may share it."""
+    """Loads and caches trials, thread-safely. A reference gives the same object until its file or record changes."""
 
     def __init__(self, folder: str | Path | None = None, refresh: bool = False) -> None:
         """NCT ids are looked up first in `folder`, which may also be one JSON file of many studies."""
@@ -70,17 +70,17 @@ class TrialLibrary:
 
 
 def load_trial(reference: object, trials: str | Path | None = None, refresh: bool = False) -> Trial:
-    """One trial, from an NCT id, a study's web address, a file's path or a record."""
+    """Loads one trial from an NCT id, a study's web address, a file's path or a record."""
     return TrialLibrary(trials, refresh).get(reference)
 
 
 def read_trials(path: str | Path) -> list[Trial]:
-    """Every trial in a file, such as a paged reply or the website's export."""
+    """Reads every trial in a file, such as a page of the API's results or the website's export."""
     return read_file(_as_path(path))
 
 
 def _as_path(typed: str | os.PathLike[str]) -> Path:
-    """Windows' "Copy as path" adds quotes."""
+    """Turns a typed path into a Path. It expands "~", and strips the quotes that Windows' "Copy as path" adds."""
     if isinstance(typed, str) and not Path(typed).exists():
         typed = typed.strip().strip('"')
     # Path.expanduser raises on an unknown user.
@@ -88,6 +88,7 @@ def _as_path(typed: str | os.PathLike[str]) -> Path:
 
 
 def _version(path: Path) -> Hashable:
+    """Returns a cache key that changes whenever the file does."""
     with reading(path):
         status = path.stat()
         return path.resolve(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,4 +1,4 @@
-"""NCT ids as people type and paste them."""
+"""Recognises NCT ids as people type and paste them."""
 
 import re
 
@@ -12,7 +12,7 @@ UNSEEN = re.compile("[\\s\u200b-\u200f\u2060\ufeff]+")
 
 
 def nct_id(typed: str) -> str | None:
-    """The id in "nct 01234567" or in the address of a study's page; None for anything else."""
+    """Returns the NCT id in text such as "nct 01234567" or a study's web address, or None for anything else."""
     squeezed = UNSEEN.sub("", typed)
     match = BARE_ID.fullmatch(squeezed) or STUDY_URL.fullmatch(squeezed)
     return f"NCT{match['digits']}" if match else None

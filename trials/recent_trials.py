@@ -10,13 +10,13 @@ from cachetools import LRUCache, cached
 from mgnet_ctr.trials.trial import Trial
 
 KEPT_LINES = 25_000
-"""About 50 registry records of the usual size. With their indexes, they take about 90 MB."""
+"""The size of each cache in lines: about 50 typical registry records, which take about 90 MB with their indexes."""
 CHARACTERS_IN_LINE = 400
-"""A longer line counts as several."""
+"""A line longer than this counts as several in `cache_cost`."""
 
 
 def cache_cost(*trials: Trial) -> int:
-    """The trials' size in lines, capped at half of a cache, since a comparison needs two however large they are."""
+    """Returns the trials' size in lines, capped at half a cache so that the two trials of a comparison always fit."""
     lines = sum(1 + len(line.text) // CHARACTERS_IN_LINE for trial in trials for line in trial.lines())
     return min(lines + 10, KEPT_LINES // 2)  # Even an empty index takes room.
 

@@ -1,4 +1,4 @@
-"""A trial's numbers, typed. Each `line` is an index into the section that shows the number."""
+"""Typed tables of a trial's numbers. Each `line` is an index into the section that shows the number."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -59,7 +59,7 @@ class EventTable:
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
-    """`value` is None where `written` is not a plain number ("NA", "< 0.001")."""
+    """One group's value in an outcome's row. `value` is None if `written` is not a plain number ("NA", "< 0.001")."""
 
     group: int
     written: str
@@ -94,9 +94,9 @@ class Analysis:
     upper: float | None = None
     spread: float | None = None
     is_one_sided: bool = False
-    """Whether the confidence interval is."""
+    """Whether the confidence interval is one-sided."""
     hypothesis: str = ""
-    """In lower case: superiority, non inferiority, equivalence, other, ..."""
+    """The type of test, in lower case: superiority, non inferiority, equivalence, other, ..."""
     notes: str = ""
     """All its comments, which may hold a margin, a significance level or counts."""
 
@@ -109,13 +109,13 @@ class Outcome:
     rows: tuple[OutcomeRow, ...] = ()
     analyses: tuple[Analysis, ...] = ()
     kind: str = ""
-    """In lower case: primary, secondary, other pre-specified or post-hoc; or flow or baseline for those tables."""
+    """One of primary, secondary, other pre-specified and post-hoc; or flow or baseline for those tables."""
     description: str = ""
     population: str = ""
     time_frame: str = ""
     unit: str = ""
     statistic: str = ""
-    """In lower case: mean, median, number, count of participants, ..."""
+    """The type of value, in lower case: mean, median, number, count of participants, ..."""
     dispersion: str = ""
 
 
@@ -129,7 +129,7 @@ class AgeLimit:
 
 @dataclass(frozen=True, slots=True)
 class Enrolment:
-    """`line` is in Results."""
+    """The actual or planned number of participants; `line` is in Results."""
 
     count: int
     is_actual: bool
@@ -138,7 +138,7 @@ class Enrolment:
 
 @dataclass(frozen=True, slots=True)
 class SexLimit:
-    """`line` is in Eligibility."""
+    """The sex that may take part; `line` is in Eligibility."""
 
     admitted: Literal["all", "female", "male"]
     line: int
@@ -154,4 +154,4 @@ class Tables:
     maximum_age: AgeLimit | None = None
     sex: SexLimit | None = None
     no_results_line: int | None = None
-    """In Results, for a registry record that has none posted."""
+    """The index of the line in Results that says that no results are posted, if there is one."""

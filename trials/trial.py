@@ -1,4 +1,4 @@
-"""A trial as the product sees it: four sections of lines, and the numbers behind them."""
+"""Defines `Trial`: four sections of lines, and the typed tables behind them."""
 
 import hashlib
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ RESULTS = "Results"
 ADVERSE_EVENTS = "Adverse Events"
 SECTIONS = (ELIGIBILITY, INTERVENTION, RESULTS, ADVERSE_EVENTS)
 OVERVIEW = "About the study"
-"""The heading, at the end of Intervention, of what a record says of the study as a whole."""
+"""The heading of the lines about the study as a whole, which come at the end of Intervention."""
 
 
 def section_name(typed: object) -> str:
-    """The section that `typed` names, whatever its letter case and spacing."""
+    """Returns the section that `typed` names, whatever its letter case and spacing."""
     words = str(typed).replace("_", " ").casefold().split()
     for name in SECTIONS:
         if words == name.casefold().split():
@@ -33,11 +33,11 @@ class Line:
     index: int
     text: str
     headings: tuple[str, ...] = ()
-    """What the line stands under, outermost first: outcome, arm, inclusion or exclusion."""
+    """The headings above the line, outermost first: outcome, arm, inclusion or exclusion."""
     is_heading: bool = False
     """True where the line only introduces the lines below it."""
     row: int | None = None
-    """Shared by the lines of a section that give one table row for different arms."""
+    """An id shared by the lines of a section that give one table row for different arms."""
 
     @property
     def context(self) -> str:
@@ -45,7 +45,7 @@ class Line:
 
     @property
     def fingerprint(self) -> str:
-        """Names the line without quoting it, and changes when the registry changes it."""
+        """A short hash that identifies the line without quoting it. It changes if the text or headings change."""
         content = "\n".join((self.section, *self.headings, self.text))
         return hashlib.sha256(content.encode()).hexdigest()[:10]
 
@@ -58,7 +58,7 @@ class Section:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Compared by identity, so that work on a trial can be cached without hashing its lines."""
+    """One trial's record. Trials compare by identity, so that work on one can be cached without hashing its lines."""
 
     id: str
     sections: dict[str, Section] = field(repr=False)
@@ -68,9 +68,9 @@ class Trial:
     updated: str | None = None
     """The date on which the registry last posted a change, as YYYY-MM-DD, or YYYY-MM if it gives no day."""
     is_extract: bool = False
-    """True for NLI4CT's form, whose labels take an unlisted event not to have occurred."""
+    """True for an NLI4CT extract, whose labels assume that an unlisted event did not occur."""
 
     def lines(self, section: str | None = None) -> Iterator[Line]:
-        """The lines of one section, or of all."""
+        """Yields the lines of one section, or of all."""
         for name in SECTIONS if section is None else (section,):
             yield from self.sections[name].lines

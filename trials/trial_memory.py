@@ -1,4 +1,4 @@
-"""Keeps loaded trials, so that each is read once and is one object for all its users."""
+"""Caches loaded trials, so that each is read once and all callers share one object."""
 
 import math
 import threading
@@ -17,7 +17,7 @@ KEPT_FAILURES = 10_000
 
 
 class TrialMemory:
-    """Holds the most recently used trials, and finds older ones for as long as a caller holds them."""
+    """An LRU cache of trials, which also finds an evicted trial for as long as a caller still holds it."""
 
     def __init__(self) -> None:
         self._recent: LRUCache[Hashable, Trial] = LRUCache(KEPT_LINES, getsizeof=cache_cost)
@@ -28,10 +28,13 @@ class TrialMemory:
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, load: Callable[[], Trial], lifetime: float = math.inf) -> Trial:
-        """After `lifetime` seconds the trial is loaded again, and is a new object only if it has changed."""
+        """Returns the trial cached under `key`, calling `load` if there is none.
+
+        After `lifetime` seconds the trial is loaded again, and is a new object only if it has changed.
+        """
         with self._lock:
             turn = self._turns.setdefault(key, threading.Lock())
-        with turn:  # One lock a key: a slow download holds up only those who want that trial.
+        with turn:  # Each key has its own lock, so a slow download blocks only the callers that want that trial.
             with self._lock:
                 trial = self._alive.get(key)
             if trial is None or time.time() - self._loaded_at[trial] > lifetime:

@@ -14,7 +14,7 @@ from mgnet_ctr.statements.claims.verbal_figures import NEGATION, verbal_figures
 from mgnet_ctr.trials.search.wording import placed_concepts
 
 SHORTEST_CLAUSE = 5
-"""In words. A shorter piece after "and" leans on what came before."""
+"""The fewest words that each side of a conjunction needs to count as a clause."""
 
 SENTENCE_BREAK = re.compile(r"(?<!\bal)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])(?<!\b[Nn]o)[.?!] +(?=[A-Z\d])")
 _JOINT = re.compile(r"; (?:(?:and|but|however,) )?|,? (?:whereas|but|although) |, (?:and|while) ")
@@ -26,12 +26,12 @@ _BRACKET = re.compile(r"[(\[]|[)\]]")
 
 class Word(NamedTuple):
     key: str
-    """Its stem, or that of the concept which it names."""
+    """The word's stem, or the stem of its standard term where it is a known synonym."""
     text: str
     start: int
     end: int
     figure: Figure | None
-    """The figure that it is a part of."""
+    """The figure whose span contains the word, if any."""
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,13 @@ class Clause:
 class Sentence:
     original: str
     text: str
-    """In plain typography, with its references blanked. Positions are the same as in `original`."""
+    """The statement in plain typography, with references blanked. Offsets are the same as in `original`."""
     clauses: tuple[Clause, ...]
 
 
 @lru_cache(maxsize=64)  # Each sentence of a write-up looks back at those before it, for every table.
 def split_claims(statement: str, is_one_clause: bool = False) -> Sentence:
+    """Splits a statement into clauses, each with its figures and words. `is_one_clause` keeps it whole."""
     text = without_references(plain(statement))
     numbers = read_figures(text)
     spans = [(0, len(text))] if is_one_clause else list(_clause_spans(statement, text))
@@ -88,7 +89,7 @@ def _clause(text: str, start: int, end: int, numbers: list[Figure]) -> Clause:
 
 
 def _is_an_age(text: str, figure: Figure) -> bool:
-    """ "A 70-year-old" and "patients over 65" speak of age without the word."""
+    """Whether a figure is an age although the word "age" is absent, as in "a 70-year-old" or "patients over 65"."""
     is_bare_bound = figure.relation != "=" and text[figure.end - 1].isdigit()
     return figure.unit == "year" and (is_bare_bound or text.startswith(("-old", " old"), figure.end))
 
@@ -105,7 +106,7 @@ def _clause_spans(statement: str, text: str) -> Iterator[tuple[int, int]]:
 
 
 def _divides(left: str, joint: str, right: str) -> bool:
-    """A joint divides only where both sides have a subject and a verb, and not the items of a list."""
+    """Whether a conjunction or semicolon separates two clauses, and not two list items. Both sides need a verb."""
     if not (_has_verb(left) and _has_verb(right)):
         return False
     if joint.startswith(";"):
@@ -121,7 +122,7 @@ def _has_verb(text: str) -> bool:
 
 
 def _outside_brackets(text: str) -> str:
-    """The text with everything in brackets blanked."""
+    """Returns the text with each pair of brackets and its contents replaced by spaces."""
     characters, opened = list(text), []
     for bracket in _BRACKET.finditer(text):
         if bracket[0] in "([":

@@ -1,4 +1,4 @@
-"""What the text around a statement explains: abbreviations, nicknames and the sentence before. It is never evidence."""
+"""Reads abbreviations, arm nicknames and earlier sentences from the text around a statement, never as evidence."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from mgnet_ctr.statements.claims.typography import plain, without_references
 from mgnet_ctr.trials.search.wording import concepts
 
 LONGEST_DEFINITION = 120
-"""In characters before its bracket."""
+"""How many characters before a bracketed abbreviation or nickname are searched for its meaning."""
 SENTENCES_BEFORE = 3
 LONGEST_SEARCHED, MOST_TELLING = 100_000, 60
 
@@ -25,11 +25,11 @@ _NAMES_PRIMARY_OUTCOME = re.compile(r"primary(?: [\w-]+){0,3} (?:outcome|end[ -]
 @dataclass(frozen=True)
 class Context:
     abbreviations: dict[str, str]
-    """The long form of each, as written."""
+    """Maps each abbreviation to its long form, as written."""
     nicknames: dict[str, frozenset[str]]
-    """For the word of "(device group)", the words that stood before it."""
+    """Maps an arm's nickname to the stems that define it: in "a stent (device group)", "device" stands for "stent"."""
     primary_outcome: frozenset[str]
-    """The words with which the write-up defines it."""
+    """The stems of the words with which the text defines its primary outcome."""
 
 
 @lru_cache(maxsize=4)
@@ -51,20 +51,20 @@ def _figures(text: str) -> tuple[str, list[Figure]]:
 
 @lru_cache(maxsize=8)
 def group_sizes(text: str) -> Counter[float]:
-    """How often a text gives each number as a number of people or a denominator."""
+    """Counts how often the text gives each number as a number of people or as a denominator."""
     text, figures = _figures(text)
     return Counter(each.value for each in figures if each.part is Part.SIZE or PEOPLE_AFTER.match(text, each.end))
 
 
 @lru_cache(maxsize=8)
 def telling_figures(text: str) -> list[Figure]:
-    """Results of three digits or more, which a record seldom holds by chance."""
+    """Returns the text's exact results with three or more significant digits, which seldom match a record by chance."""
     results = (each for each in _figures(text)[1] if each.is_exact and each.part not in (Part.TIME, Part.DOSE))
     return [each for each in results if abs(each.value) / each.step >= 100][:MOST_TELLING]
 
 
 def sentences_before(statement: str, context: str) -> list[str]:
-    """Nearest first. "The former" and "the respective groups" refer to them."""
+    """Returns the sentences just before the statement, nearest first, to resolve references such as "the former"."""
     place = context.find(statement[:80])
     return SENTENCE_BREAK.split(context[max(place - 2000, 0) : max(place, 0)].rstrip())[: -SENTENCES_BEFORE - 1 : -1]
 
@@ -96,5 +96,6 @@ def _text_before(text: str, found: re.Match[str]) -> str:
 
 
 def _spells(letters: str, long: str) -> bool:
+    """Whether `long` starts with an abbreviation's first letter and contains all its letters in order."""
     rest = iter(long.lower())
     return long[0].lower() == letters[0] and all(letter in rest for letter in letters)

@@ -1,4 +1,4 @@
-"""A number in a sentence, with the part that it plays there."""
+"""Defines `Figure`, a number in a sentence, and `Part`, its role there (count, p-value, dose, ...)."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -10,8 +10,9 @@ SLACK = 1e-9
 
 class Part(Enum):
     AMOUNT = auto()
-    """A count, a mean or any number that has no more particular part."""
+    """A count, a mean or any other number without a more specific role."""
     SHARE = auto()
+    """A percentage: the 31% in "62 (31%)"."""
     SIZE = auto()
     """A denominator: the 200 in "62 of 200" or "n = 200"."""
     SPREAD = auto()
@@ -52,18 +53,21 @@ class Figure:
     hedge: str = ""
     """One of "about", "nearly" and "just" (as in "just under"), or none."""
     run: int = -1
-    """Shared by the figures that describe one cell, as in "62 of 200 (31%)"."""
+    """An id shared by the figures that describe one table cell, as in "62 of 200 (31%)"."""
     is_implied: bool = False
     """True where a word stands for the number, as "no" does for 0."""
     is_denied: bool = False
-    """True for a bound after a negation, as in "neither arm had over 3%", whose reach only a reader can tell."""
+    """True for a bound after a negation ("neither arm had over 3%"), since rules cannot tell the negation's scope."""
 
     @property
     def is_exact(self) -> bool:
         return self.relation == "=" and not self.hedge and not self.is_implied
 
     def admits(self, value: float, step: float = 0) -> bool | None:
-        """Whether the words describe `value`, itself rounded to `step`. None where readers would differ."""
+        """Whether this figure describes `value`, which was rounded to `step`. Returns None for a borderline case.
+
+        "About 30%" admits 32 and rejects 40, and 35 is borderline.
+        """
         gap = value - self.value
         if self.relation == "!=":
             return gap != 0
@@ -82,11 +86,11 @@ class Figure:
         return None if abs(gap) <= 0.2 * reach else False
 
     def in_unit(self, unit: str) -> Figure | None:
-        """The same figure in another unit. A number without a unit is taken to be in any."""
+        """Converts the figure to `unit`, or returns None if it cannot. A figure without a unit fits any unit."""
         if not self.unit or not unit or self.unit == unit:
             return self
         if (factor := conversion_factor(self.unit, unit)) is None:
             return None
-        # Nobody means 4 weeks to be 0.92 months.
+        # A converted time gets a wide tolerance, so that "4 weeks" (0.92 months) matches 1 month.
         step = self.step * factor if self.part is not Part.TIME else 0.18 * self.value * factor
         return replace(self, value=self.value * factor, step=step, unit=unit)

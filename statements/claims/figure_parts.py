@@ -1,4 +1,4 @@
-"""Tells each number's part from the words and signs next to it. Statistical reporting is formulaic enough for that."""
+"""Assigns each number its role (count, p-value, interval limit, ...) from the words and signs next to it."""
 
 import re
 from dataclasses import replace
@@ -9,7 +9,7 @@ from mgnet_ctr.statements.claims.numerals import numerals
 from mgnet_ctr.statements.claims.units import PERCENT, POINTS, TIME_UNITS
 
 REACH = 60
-"""How many characters before and after a number can tell its part."""
+"""How many characters before and after a number are read to decide its role."""
 
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[ru]{1,2}ary|ch|il|e|y|ust|t?ember|ober)?\b"
 _LINK = r"(?:[ ,;:=(\[]|\b(?:of|was|were|is)\b)*$"
@@ -44,7 +44,7 @@ _DOSE_UNIT = re.compile(r"(?:[mu]?g|iu|gy|mci)(?:/(?:kg|m2|day|week|hour|minute)
 
 
 def read_figures(text: str) -> list[Figure]:
-    """The figures of plain text, in order. Numbers in names and dates, such as "type 2", are left as words."""
+    """Returns the figures in the output of `plain`, in order. Numbers in names and dates ("type 2") are skipped."""
     figures = _with_shared_units(text, _without_names(text, list(numerals(text))))
     placed: list[Figure] = []
     for figure, following in zip(figures, [*figures[1:], None], strict=False):
@@ -83,7 +83,7 @@ def _without_names(text: str, figures: list[Figure]) -> list[Figure]:
 
 
 def _with_shared_units(text: str, figures: list[Figure]) -> list[Figure]:
-    """Spreads the unit over "weeks 4, 8 and 12" and "5 or 15 mg"."""
+    """Gives each number in a list the unit that is written only once, as in "weeks 4, 8 and 12" or "5 or 15 mg"."""
     figures = list(figures)
     for place, figure in enumerate(figures):
         if figure.unit or figure.part is Part.RATIO:
@@ -160,7 +160,7 @@ def _opens_interval(text: str, figure: Figure, previous: Figure | None, followin
 
 
 def _with_ranges(text: str, figures: list[Figure]) -> list[Figure]:
-    """ "Aged 18-75" gives two bounds, while "from 11.6 to 15.9" gives two values."""
+    """Turns the ends of a range into bounds: "aged 18-75" gives >= 18 and <= 75. "From 11.6 to 15.9" is no range."""
     for place in range(len(figures) - 1):
         low, high = figures[place : place + 2]
         gap, before = text[low.end : high.start], _before(text, low)
@@ -172,6 +172,7 @@ def _with_ranges(text: str, figures: list[Figure]) -> list[Figure]:
 
 
 def _in_runs(text: str, figures: list[Figure]) -> list[Figure]:
+    """Gives one `run` id to neighbouring figures that describe the same table cell, as in "62 of 200 (31%)"."""
     numbers = count()
     runs: list[list[Figure]] = []
     for figure in figures:

@@ -50,7 +50,7 @@ _NUMERAL = re.compile(
 
 
 def numerals(text: str) -> Iterator[Figure]:
-    """Each is an AMOUNT or a RATIO; `figure_parts` tells the other parts from the words around it."""
+    """Yields each number as an AMOUNT or a RATIO. `figure_parts` then refines its role from the words around it."""
     for found in _NUMERAL.finditer(text):
         relation = _name(found["before"], _BEFORE) or _name(found["after"], _AFTER) or "="
         hedge = _name(found["hedge"], _HEDGES)

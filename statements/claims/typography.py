@@ -1,4 +1,4 @@
-"""Journals' typography and references, made plain. No character moves, so positions hold in the original text."""
+"""Normalises journal typography and blanks references. The text keeps its length, so offsets stay valid."""
 
 import re
 
@@ -31,7 +31,7 @@ _SECTION_LABEL = re.compile(
 
 
 def plain(text: str) -> str:
-    """Lower case, ASCII signs and decimal points: "P‹0·01" becomes "p<0.01"."""
+    """Lowers the case and normalises signs and decimal points: "P‹0·01" becomes "p<0.01"."""
     lowered = text.lower()
     if len(lowered) != len(text):
         lowered = "".join(character.lower()[0] for character in text)

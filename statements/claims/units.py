@@ -76,7 +76,7 @@ _LOCK = threading.Lock()  # Pint fills its caches as it converts.
 
 @lru_cache(maxsize=1024)
 def unit_name(written: str) -> str:
-    """One spelling for whatever `UNIT` matches: "milligrams per day" is "mg/day"."""
+    """Returns the standard name of a unit that `UNIT` matched: "milligrams per day" becomes "mg/day"."""
     if "point" in written:
         return POINTS
     if written in ("%", "percent", "per cent"):
@@ -92,7 +92,7 @@ def unit_name(written: str) -> str:
 
 
 def unit_text(name: str) -> str:
-    """A unit's name as a reader expects it."""
+    """Returns a unit's name for display: "mg/dl" becomes "mg/dL"."""
     return "/".join(_PRINTED.get(part, part) for part in name.split("/"))
 
 
@@ -109,7 +109,7 @@ def _registry() -> Any:
 
 @lru_cache(maxsize=1024)
 def conversion_factor(source: str, target: str) -> float | None:
-    """What turns a number in `source` units into `target` units; None if they measure different things."""
+    """Returns the factor that converts `source` units to `target` units, or None if there is no conversion."""
     if source == target:
         return 1.0
     defined = {"1", *re.findall(r"(\w+) =", _DEFINITIONS)}

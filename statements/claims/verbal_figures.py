@@ -1,4 +1,4 @@
-"""The words that can be checked like numbers: a direction, significance, an outcome's rank, "none" and "most"."""
+"""Finds the words that can be checked like numbers: a direction, significance, an outcome's rank, "none" and "most"."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _PATTERNS = {meaning: re.compile(rf"\b(?:{words})(?!\w)") for meaning, words in 
 
 
 def verbal_figures(text: str, start: int, end: int) -> Iterator[Figure]:
-    """Those of one clause. A negation before a direction or "significant" turns it round."""
+    """Yields a clause's checkable words as figures. A negation before a direction or "significant" inverts it."""
     for (part, value), pattern in _PATTERNS.items():
         for found in pattern.finditer(text, start, end):
             is_negated = part not in (Part.AMOUNT, Part.OUTCOME_RANK) and NEGATION.search(text, start, found.start())

@@ -1,1 +1,1 @@
-"""Papers in the formats that they come in, as blocks of text and as sentences."""
+"""Reads papers in several formats, and splits them into blocks of text and sentences."""

@@ -1,4 +1,4 @@
-"""A document as every reader gives it: blocks of text in reading order."""
+"""Defines `Document`, which every format's reader returns: blocks of text in reading order."""
 
 import re
 from collections.abc import Iterable
@@ -23,11 +23,11 @@ class Block:
     kind: Kind
     text: str
     level: int = 0
-    """A heading's level, or how many lists the block stands in."""
+    """A heading's level, or the block's depth in nested lists."""
     cells: tuple[str, ...] = ()
-    """For a table's header or row."""
+    """The cells of a table's header or row. Other blocks have none."""
     pages: tuple[tuple[int, int], ...] = ()
-    """Each page that it stands on, after the place in `text` at which that page begins."""
+    """One (offset in `text`, page number) pair for each page that the block is on."""
 
     def page_at(self, place: int) -> int | None:
         return next((page for start, page in reversed(self.pages) if start <= place), None)
@@ -38,7 +38,7 @@ class Document:
     blocks: tuple[Block, ...]
     title: str = ""
     registrations: tuple[str, ...] = ()
-    """The trials that its metadata names as its own."""
+    """The NCT ids that the document's metadata gives as its own trials."""
 
 
 def table_block(kind: Kind, cells: Iterable[str], level: int = 0, page: int | None = None) -> Block:
@@ -47,7 +47,7 @@ def table_block(kind: Kind, cells: Iterable[str], level: int = 0, page: int | No
 
 
 def legible(text: str) -> str:
-    """Without ligatures and the characters that do not show."""
+    """Expands ligatures and removes invisible characters."""
     return _UNSEEN.sub("", text).translate(_LIGATURES)
 
 
@@ -56,7 +56,7 @@ def tidy(text: str) -> str:
 
 
 def raised(text: str) -> str:
-    """A superscript as text. Its digits stay raised, so that a citation or a power is not read as a figure.
+    """Writes a superscript with Unicode superscript digits, so that a citation or a power is not read as a figure.
 
     A footnote's letter is dropped, since it would run into the word before it.
     """

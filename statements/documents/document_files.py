@@ -18,7 +18,7 @@ from mgnet_ctr.trials.record_limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, c
 from mgnet_ctr.trials.text_decoding import decoded
 
 MAX_CHARACTERS = 1_000_000
-"""Of text, without its markup. A long paper has 60,000."""
+"""The limit on a document's text, without markup. A long paper has 60,000 characters."""
 ENDINGS = (".pdf", ".docx", ".xml", ".nxml", ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".nbib")
 FORMATS = "PDF, DOCX, JATS XML, HTML, Markdown, plain text or a PubMed export"
 
@@ -28,7 +28,7 @@ _HTML_ROOTS = ("html", "head", "body", "title", "meta", "main", "article", "sect
 
 
 def read_document(path: Path) -> Document:
-    """Browsers save a paper under any name, so its first bytes count before its ending."""
+    """Reads a paper from a file. Its first bytes help to tell the format, since the file's extension may be wrong."""
     check_limit(path.stat().st_size, MAX_FILE_BYTES, "It", "bytes")
     if not path.is_file():
         raise InputError(f"It is not a file. Give one paper as {FORMATS}.")
@@ -67,7 +67,7 @@ def read_text_document(text: str, ending: str = "") -> Document:
 
 
 def _without_running_heads(text: str) -> str:
-    """Text saved from a PDF has a form feed between pages, and the same lines round each."""
+    """Removes repeated page headers and footers from text saved from a PDF, where form feeds separate the pages."""
     pages = [page.strip().splitlines() for page in text.split("\f")]
     if len(pages) < 2:
         return text

@@ -1,10 +1,10 @@
-"""Joins the lines of a paragraph, and tells a word that a line's end broke from a hyphenated one."""
+"""Joins the lines of a paragraph, and decides whether a hyphen at the end of a line belongs to the word."""
 
 import re
 
 _HYPHENS = "-‐‑\u00ad"
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-# What is left to go by when a short text spells the word nowhere else.
+# Common hyphenated compounds, as a fallback when the word appears nowhere else in the text.
 _COMPOUND = re.compile(
     r"(?:non|self|double|single|open|high|low|long|short|all|well|first|second|once|twice|one|two|three|six|twelve"
     r"|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)-.*"
@@ -14,7 +14,7 @@ _COMPOUND = re.compile(
 
 
 class LineJoiner:
-    """Learns from a whole text how it spells its words."""
+    """Joins wrapped lines. It keeps or drops a line's final hyphen by how the rest of the text spells the word."""
 
     def __init__(self, text: str) -> None:
         unbroken = re.sub(rf"\w{{1,40}}[{_HYPHENS}][ \t\r]*\n\s*\w+", " ", text.lower())

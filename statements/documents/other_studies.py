@@ -37,12 +37,12 @@ _ARGUED_PARTS = (PaperPart.BACKGROUND, PaperPart.DISCUSSION, PaperPart.CONCLUSIO
 
 
 def trial_names(text: str) -> set[str]:
-    """The acronym in "the FICTION trial"."""
+    """Returns the trial acronyms in a text, such as FICTION in "the FICTION trial"."""
     return set(_NAMED_TRIAL.findall(text))
 
 
 def registered_names(text: str) -> dict[str, str]:
-    """The NCT id of each trial that a text names beside one, by that name in lower case."""
+    """Maps each trial name that is written beside an NCT id, in lower case, to that id."""
     pairs = [(name, number) for pattern in _NAME_THEN_ID for name, number in pattern.findall(text)]
     pairs += [(name, number) for number, name in _ID_THEN_NAME.findall(text)]
     return {name.casefold(): number for name, number in pairs}
@@ -57,7 +57,10 @@ def is_about_own_study(sentence: str, own_names: set[str]) -> bool:
 
 
 def is_about_another_study(sentence: str, part: PaperPart, own_names: set[str]) -> bool:
-    """In the methods and results a citation is of a method, and "the X trial" is the paper's own."""
+    """Whether a sentence reports on another study.
+
+    Citations and trial names do not count in the methods and results, where they mean a method or the paper's trial.
+    """
     if _OTHER_STUDY.search(sentence):
         return True
     names_another = part in (PaperPart.BACKGROUND, PaperPart.DISCUSSION) and trial_names(sentence) - own_names

@@ -1,4 +1,4 @@
-"""Tells which part of a paper each block stands in, and which blocks are not the paper's own text."""
+"""Assigns each block to a part of the paper (methods, results, ...), and marks front and back matter."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class PlacedBlock(NamedTuple):
 
     @property
     def is_own_text(self) -> bool:
-        """False for authors, imprint, acknowledgements and references. A manuscript's tables follow its references."""
+        """False for authors, imprint, acknowledgements and references. Tables count even after the references."""
         block, text = self.block, self.block.text
         if block.cells or block.kind == "caption":
             return True
@@ -58,7 +58,7 @@ def placed_blocks(document: Document) -> list[PlacedBlock]:
 
 
 def _split_at_labels(block: Block) -> Iterator[Block]:
-    """A pasted abstract is often one paragraph, with "RESULTS:" in its midst."""
+    """Splits a paragraph before each label such as "RESULTS:", since a pasted abstract is often one paragraph."""
     starts = re.finditer(r"(?<=[.)\]] )[A-Z]", block.text if block.kind == "paragraph" else "")
     cuts = [found.start() for found in starts if run_in_label(block.text[found.start() : found.start() + 60])]
     for start, end in pairwise([0, *cuts, len(block.text)]):
@@ -67,7 +67,7 @@ def _split_at_labels(block: Block) -> Iterator[Block]:
 
 
 def _as_heading_or_caption(block: Block) -> Block:
-    """Plain text marks neither."""
+    """Recognises a heading or a caption by its words, since plain text marks neither."""
     if block.kind in ("paragraph", "item", "heading") and CAPTION.match(block.text):
         return replace(block, kind="caption", level=0)
     is_unmarked = block.kind == "paragraph" or (block.kind == "item" and not SENTENCE_END.search(block.text))
@@ -79,7 +79,7 @@ def _as_heading_or_caption(block: Block) -> Block:
 
 
 def _as_subheading(block: Block, after: Block | None) -> Block:
-    """In plain text, a few words without a figure or a stop, above a paragraph."""
+    """Turns a few words without a full stop into a subheading, if a paragraph of prose follows them."""
     is_brief = block.kind == "paragraph" and re.fullmatch(
         r"(?:\d[\d.]* )?[A-Z][a-zA-Z-]*(?:,? [a-zA-Z-]+){0,4}", block.text
     )
@@ -121,7 +121,10 @@ _CLOSING = (PaperPart.CONCLUSION, PaperPart.BACK, PaperPart.REGISTRATION)
 
 
 def _may_be_labelled(headings: list[_Heading], name: str) -> bool:
-    """In the methods or results, "Objective:" and "Patients:" are words of the text."""
+    """Whether a label such as "Objective:" may open a new part here.
+
+    Inside the methods or results, "Objective:" and "Patients:" are ordinary text.
+    """
     parts = {each.part for each in headings}
     is_in_the_body = parts & {PaperPart.METHODS, PaperPart.RESULTS} and PaperPart.ABSTRACT not in parts
     opens = part_labelled(name) in (PaperPart.BACKGROUND, PaperPart.METHODS)
@@ -129,7 +132,10 @@ def _may_be_labelled(headings: list[_Heading], name: str) -> bool:
 
 
 def _part_of(known: list[_Heading]) -> PaperPart:
-    """The innermost name counts, except as "Objectives" stands under Methods or "Findings" under Discussion."""
+    """Returns the part that the innermost known heading names.
+
+    `_NOT_NESTED` lists the exceptions: "Objectives" under Methods stays methods, and is not background.
+    """
     part = PaperPart.FRONT
     for heading in known:
         assert heading.part is not None

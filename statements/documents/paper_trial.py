@@ -1,4 +1,4 @@
-"""Lets a paper or a protocol, in any format of document, stand as the trial."""
+"""Reads a paper or a protocol as a `Trial`, so that statements can be checked against it."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from mgnet_ctr.trials.trial import INTERVENTION, RESULTS, Trial
 
 
 def read_paper_trial(path: Path) -> Trial:
-    """Each sentence or table row on the paper's own trial is a line, under the headings that it has there."""
+    """Builds a `Trial` with one line for each sentence or table row about the paper's own trial, under its headings."""
     paper = read_paper(read_document(path))
     passages = [each for each in paper.passages if each.is_own]
     if not passages:

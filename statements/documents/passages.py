@@ -1,4 +1,4 @@
-"""A paper as passages: its sentences and table rows, each with its place and whether it makes a claim on the record."""
+"""Splits a paper into passages (sentences and table rows), and decides which to check against the record."""
 
 import re
 from collections import Counter
@@ -46,11 +46,11 @@ class Passage:
     end: int
     part: PaperPart
     unchecked: Reason | None
-    """Why it is not held against the record."""
+    """Why the passage is not checked against the record, or None if it is checked."""
     paragraph: int | None = None
-    """Counted from 1 in its section."""
+    """The number of its paragraph within the section, from 1."""
     caption: str | None = None
-    """Its table's, for a row."""
+    """For a table row, the table's caption."""
     sources: tuple[Source, ...] = ()
     """For a row, where each character of the statement came from."""
 
@@ -64,18 +64,18 @@ class Passage:
 class Paper:
     title: str
     blocks: tuple[PlacedBlock, ...]
-    """Its own text, without authors, imprint and references."""
+    """The paper's own text, without authors, imprint and references."""
     passages: tuple[Passage, ...]
 
     @property
     def is_abstract(self) -> bool:
-        """True for a text too short to report everything, unless it is laid out as a paper is."""
+        """True for a short text without tables or a discussion, which cannot be expected to report everything."""
         has_body = any(each.block.cells or each.part is PaperPart.DISCUSSION for each in self.blocks)
         return not has_body and sum(len(each.block.text.split()) for each in self.blocks) <= WORDS_IN_AN_ABSTRACT
 
 
 def read_paper(document: Document, trial_id: str = "") -> Paper:
-    """Given the id of the trial under audit, it also sets aside what the paper reports of its other trials."""
+    """Splits a document into passages. With `trial_id`, those about the paper's other trials are marked unchecked."""
     placed, title = [each for each in placed_blocks(document) if each.is_own_text], document.title
     if not title and placed and placed[0].block.kind == "heading" and placed[0].part is PaperPart.FRONT:
         title = placed[0].block.text
@@ -86,7 +86,10 @@ def read_paper(document: Document, trial_id: str = "") -> Paper:
 
 
 def _without_sister_trials(passages: list[Passage], placed: list[PlacedBlock], trial_id: str) -> Iterator[Passage]:
-    """A sentence belongs to the trial that it names, or else that its paragraph, caption or section last named."""
+    """Marks passages about the paper's other trials as "other study".
+
+    A passage belongs to the trial that it names, or else to the one last named in its caption, paragraph or section.
+    """
     text = ". ".join(each.block.text for each in placed)
     ids = {number.casefold(): number for number in re.findall(r"NCT\d{8}", text)} | registered_names(text)
     if trial_id not in ids.values() or len(set(ids.values())) < 2:
@@ -105,11 +108,11 @@ def _without_sister_trials(passages: list[Passage], placed: list[PlacedBlock], t
 
 
 def _sentences(placed: list[PlacedBlock], own_names: set[str]) -> Iterator[Passage]:
-    # Captions and notes describe an exhibit. Emptied, they give no sentences.
+    # Captions and notes only describe a table or figure, so they are emptied to yield no sentences.
     blocks = [Block("note", "") if each.block.kind in ("caption", "note") else each.block for each in placed]
     paragraphs: Counter[str] = Counter()
     found = list(placed_sentences(blocks))
-    # A summary that puts a mark on most of its sentences cites the trial itself.
+    # If most sentences of a summary have a citation, they cite the trial itself.
     cites_itself = all(each.part is PaperPart.FRONT for each in placed) and 2 * sum(
         is_cited(each.statement) for each in found
     ) > len(found)
@@ -133,6 +136,7 @@ def _sentences(placed: list[PlacedBlock], own_names: set[str]) -> Iterator[Passa
 
 
 def _reason(statement: str, part: PaperPart, is_own: bool) -> Reason | None:
+    """Returns why a sentence should not be checked, or None if it should be."""
     if len(statement) > MAX_STATEMENT_CHARACTERS:
         return "too long"
     has_figure = bool(read_figures(without_references(plain(statement))))
@@ -179,6 +183,6 @@ def _rows(placed: list[PlacedBlock]) -> Iterator[Passage]:
 
 
 def exhibit_name(caption: str) -> str | None:
-    """The "Table 2" with which a caption opens."""
+    """Returns the name that opens a caption, such as "Table 2", or None."""
     found = CAPTION.match(caption)
     return found[0].rstrip(" .:|–—-") if found else None

@@ -1,4 +1,4 @@
-"""The sentences of a text's blocks, each with what it needs from the heading or list above it."""
+"""Splits blocks into sentences, and prefixes list items with the heading or lead-in that they depend on."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,12 +16,12 @@ class PlacedSentence(NamedTuple):
     start: int
     end: int
     statement: str
-    """Ends with the block's text from `start` to `end`."""
+    """The block's text from `start` to `end`, after any prefix from a heading or lead-in."""
 
 
 def placed_sentences(blocks: Sequence[Block]) -> Iterator[PlacedSentence]:
-    """Headings and tables give none. A heading completes the fragments listed under it."""
-    leads: list[Block] = []  # What the next item stands under, outermost first.
+    """Yields the sentences of the blocks, skipping headings and tables. A list item may get its heading as a prefix."""
+    leads: list[Block] = []  # The headings and lead-ins above the next item, outermost first.
     for number, block in enumerate(blocks):
         if block.kind == "heading":
             leads = [block]
@@ -41,6 +41,7 @@ def placed_sentences(blocks: Sequence[Block]) -> Iterator[PlacedSentence]:
 
 
 def _introduces(block: Block, sentence: str, following: Block) -> bool:
+    """Whether a block's last sentence is a lead-in to what follows, such as "Exclusion criteria:"."""
     if sentence.endswith(":"):
         return True
     if SENTENCE_END.search(sentence) or len(sentence.split()) > 3:
@@ -50,7 +51,7 @@ def _introduces(block: Block, sentence: str, following: Block) -> bool:
 
 
 def _completed(sentence: str, leads: list[Block], block: Block) -> str:
-    """Under "Exclusion criteria", the item "Pregnancy" says something; alone it does not."""
+    """Prefixes a list item with the lead-ins that it needs: "Pregnancy" becomes "Exclusion criteria: Pregnancy"."""
     is_whole = not sentence[0].islower() and len(sentence.split()) >= (4 if SENTENCE_END.search(sentence) else 8)
     needed = [
         lead.text.rstrip(": ")

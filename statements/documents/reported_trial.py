@@ -12,7 +12,7 @@ from mgnet_ctr.trials.errors import InputError
 
 MOST_CANDIDATES_LISTED = 10
 DECLARED, IN_THE_OPENING, REGISTERED, NAMED, CITED = range(5)
-"""How a document names a trial, from the surest sign that it is its own."""
+"""The ways in which a document can mention a trial, from the strongest sign that it is its own to the weakest."""
 
 _ID = re.compile(r"NCT[-#: ]{0,2}([0-9]{8})(?![0-9])", re.IGNORECASE)
 _REGISTRY = re.compile(r"(?i)regist|clinical ?trials\.gov|identifier")
@@ -22,7 +22,7 @@ _REGISTRATION = re.compile(
 
 
 class UnclearTrialError(InputError):
-    """A document that names no trial as its own, or several."""
+    """Raised when a document names no trial as its own, or names several."""
 
     def __init__(self, message: str, candidates: tuple[str, ...] = ()) -> None:
         super().__init__(message)
@@ -30,7 +30,7 @@ class UnclearTrialError(InputError):
 
 
 def reported_trial(document: Document) -> str:
-    """The NCT id that the document names most surely as its own, if it names no other as surely."""
+    """Returns the NCT id of the trial that the document reports. Raises `UnclearTrialError` for none or a tie."""
     named: dict[int, list[str]] = defaultdict(list, {DECLARED: list(document.registrations)})
     named[IN_THE_OPENING] += _ids(document.title)
     for block, part, section in placed_blocks(document):
@@ -58,6 +58,7 @@ def _ids(text: str) -> list[str]:
 
 
 def _standing(sentence: str, part: PaperPart, section: str) -> int:
+    """Ranks how strongly a sentence presents its NCT ids as the paper's own, from DECLARED to CITED."""
     # A citation mark beside an id is most often that of the trial's own protocol.
     if part is PaperPart.REFERENCES or is_about_another_study(sentence, PaperPart.METHODS, set()):
         return CITED

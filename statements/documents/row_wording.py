@@ -1,11 +1,11 @@
-"""Words a table's row as a sentence, and keeps track of which cell each character came from."""
+"""Rewrites a table row as a sentence, and keeps track of which cell each character came from."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 Source = tuple[int, int] | None
-"""A cell and a place in it; None for a character that the wording added."""
+"""A character's origin as (cell index, offset in the cell), or None if the rewriting added it."""
 
 _SIZE = re.compile(r"[(\[]?\b[Nn] ?= ?(\d[\d, ]*)\b[)\]]?")
 _FOOTNOTE_MARKS = "*†‡§¶‖#£, "
@@ -34,9 +34,9 @@ def has_figures(cells: tuple[str, ...]) -> bool:
 
 
 def worded_row(cells: tuple[str, ...], header: tuple[str, ...], group: str, caption: str) -> WordedRow:
-    """Gives "Nausea: 62 (31%) for Fictumab, 30 (15%) for Placebo, P = 0.01".
+    """Rewrites a row as a sentence such as "Nausea: 62 (31%) for Fictumab, 30 (15%) for Placebo, P = 0.01".
 
-    `group` is the row without figures that it stands under, such as "Sex".
+    `group` is the label row above it, such as "Sex".
     """
     heads = [*header, *[""] * (len(cells) - len(header))]
     label = _bare(cells[0])
@@ -59,12 +59,15 @@ def _taken(text: str, cell: int, start: int) -> WordedRow:
 
 
 def _bare(label: str) -> str:
-    """Without "n (%)", "(n = 200)" and the marks of footnotes."""
+    """Strips "n (%)", "(n = 200)" and footnote marks from a label."""
     return " ".join(_FORM.sub("", _SIZE.sub("", label)).split()).strip(" ,:;")
 
 
 def _subject(caption: str, label: str) -> str:
-    """What only the caption says, where the record keeps the same words in two tables."""
+    """Returns "At baseline" or "Serious adverse events" if only the caption says so, and otherwise "".
+
+    The prefix tells apart rows that have the same label in two of the record's tables.
+    """
     if re.search(
         r"(?i)\bbaseline (?:\w+ ){0,3}(?:characteristics|data)|demographic|characteristics.* at baseline", caption
     ):

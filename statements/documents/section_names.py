@@ -8,7 +8,7 @@ from mgnet_ctr.trials.readers.text_headings import LONGEST_HEADING, undecorated
 
 class PaperPart(Enum):
     FRONT = auto()
-    """All that stands before the first known heading, which in a note or a summary is everything."""
+    """Everything before the first known heading. In a note or a summary, that is the whole text."""
     ABSTRACT = auto()
     BACKGROUND = auto()
     METHODS = auto()
@@ -55,7 +55,7 @@ MAIN_PARTS = frozenset(PaperPart) - {PaperPart.PROCEDURE, PaperPart.REGISTRATION
 
 
 def part_named(heading: str) -> PaperPart | None:
-    """Reads "RESULTS", "2. Patients and methods" and "Acknowledgements:"."""
+    """Returns the part that a heading such as "RESULTS" or "2. Patients and methods" names, or None."""
     if len(heading) > LONGEST_HEADING:
         return None
     name = undecorated(heading).rstrip(":.— ").casefold()
@@ -63,11 +63,11 @@ def part_named(heading: str) -> PaperPart | None:
 
 
 def run_in_label(text: str) -> re.Match[str] | None:
-    """The "RESULTS: " with which an abstract opens a paragraph. Its first group is the name."""
+    """Matches a label such as "RESULTS: " at the start of a paragraph. The first group is the label's name."""
     label = _LABEL.match(text)
     return label if label and part_labelled(label[1]) else None
 
 
 def part_labelled(label: str) -> PaperPart | None:
-    """As a heading, "Patients" may stand under the results. As an abstract's label, it is methods."""
+    """Returns the part that an abstract's label names. Unlike in a heading, "Patients" or "Design" means methods."""
     return part_named(label) or (PaperPart.METHODS if _LABEL_OF_METHODS.fullmatch(label.casefold()) else None)

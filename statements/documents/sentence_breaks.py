@@ -32,7 +32,10 @@ UNFINISHED = re.compile(
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
-    """pysbd knows too few of journals' abbreviations and citation marks, so it is shown neither."""
+    """Returns the start and end of each sentence.
+
+    pysbd does the splitting, after journals' abbreviations and citation marks, which it misreads, are handled here.
+    """
     if len(text) > MAX_PARAGRAPH_CHARACTERS:
         cut = text.rfind(". ", 0, MAX_PARAGRAPH_CHARACTERS - 1) + 2
         cut = cut if cut > MAX_PARAGRAPH_CHARACTERS // 2 else MAX_PARAGRAPH_CHARACTERS
@@ -47,7 +50,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     spans, place = [], 0
     for start, end in pairwise(cuts):
         for sentence in filter(str.strip, _segments(shown[start:end], segmenter)):
-            # Only stops were hidden, so the sentence's other characters lead to its end in the real text.
+            # pysbd may change whitespace, so the sentence is located by its other characters.
             first = shown.index(sentence.lstrip()[0], place)
             for character in "".join(sentence.split()):
                 place = shown.index(character, place) + 1

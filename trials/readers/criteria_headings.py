@@ -1,4 +1,4 @@
-"""Tells which heading each eligibility criterion stands under."""
+"""Assigns each eligibility criterion its headings: inclusion or exclusion, cohort, and parent items."""
 
 import re
 import textwrap
@@ -43,7 +43,7 @@ def add_criteria(section: SectionBuilder, blocks: Sequence[Block]) -> None:
     side = cohort = ""
     parents: list[Block] = []
     for place, (block, title) in enumerate(zip(blocks, titles, strict=True)):
-        # "Patients are excluded if:" also opens sub-lists, so it counts only where no title does its job.
+        # "Patients are excluded if:" also opens sub-lists, so it counts only if that side has no title of its own.
         announced = _announced_side(block.text)
         if title or (announced not in titled and announced):
             side, parents = title or announced, []
@@ -68,14 +68,14 @@ def add_criteria(section: SectionBuilder, blocks: Sequence[Block]) -> None:
 
 
 def _follows_alternatives(blocks: Sequence[Block], place: int) -> bool:
-    """A paragraph's "a; or", "b; or", "c" may run on into the other criteria, with nothing to mark its end."""
+    """Whether a block comes right after a finished chain "a; or", "b; or", "c", whose end nothing else marks."""
     before = blocks[max(0, place - 3) : place]
     chained = [bool(CHAINED.search(block.text[-10:])) for block in before if block.depth == blocks[place].depth]
     return chained == [True, True, False]
 
 
 def _titled_side(text: str) -> str:
-    """The side that a title such as "Key exclusion criteria (Part 2):" opens, or ""."""
+    """Returns the side (inclusion or exclusion) that a title such as "Key exclusion criteria:" opens, or ""."""
     opening = text[:LONGEST_TITLE]
     if pdq := PDQ_TITLE.fullmatch(opening):
         return pdq[1]
@@ -92,7 +92,7 @@ def _titled_side(text: str) -> str:
 
 
 def _announced_side(text: str) -> str:
-    """The side that a sentence such as "Patients are excluded if they have any of the following:" opens, or ""."""
+    """Returns the side that a sentence such as "Patients are excluded if they have:" opens, or ""."""
     if len(text) > LONGEST_TITLE or not text.endswith(":") or not ABOUT_PEOPLE.match(text):
         return ""
     if BARS_ENTRY.search(text):

@@ -47,7 +47,7 @@ def read_extract(record: Fields) -> Trial:
 
 
 def _split_cohorts(texts: list[str]) -> tuple[list[str], list[Cohort]]:
-    """The lines before the first cohort, and the cohorts."""
+    """Splits a section at marks such as "Results 1:", and returns the lines before the first, and the cohorts."""
     preamble: list[str] = []
     cohorts: list[Cohort] = []
     for text in texts:

@@ -22,7 +22,7 @@ OTHER_UNITS_MARK = "Type of Units Analyzed:"
 
 class Event(NamedTuple):
     term: str
-    """Empty for the total."""
+    """The event's name, or "" for the row of totals."""
     affected: int | None
     at_risk: int | None
 
@@ -43,7 +43,7 @@ def parse_event(text: str) -> Event | None:
 
 
 class CohortResults:
-    """What the lines under one "Results N:" say."""
+    """Parses one cohort's lines, under "Results N:", into its title, unit, statistic and values."""
 
     def __init__(self, lines: list[str], group: int, first_line: int) -> None:
         self.title = self.description = self.unit = self.statistic = self.dispersion = ""
@@ -75,7 +75,7 @@ class CohortResults:
             self.statistic, self.dispersion = match["statistic"].strip().lower(), (match["dispersion"] or "").lower()
 
     def _read_unit(self, text: str) -> str:
-        """Returns the first cell of the table, which is glued to the unit's line."""
+        """Reads the unit of measure, and returns the table's first cell, which is on the same line."""
         before, _, after = text.partition(UNIT_MARK)
         separator = "  "
         if before.startswith(OTHER_UNITS_MARK):

@@ -12,7 +12,7 @@ from mgnet_ctr.trials.record_limits import MAX_FILE_BYTES, MAX_JSON_VALUES, MAX_
 
 
 def as_json(record: Mapping[Any, Any]) -> str:
-    """Equal records give equal text."""
+    """Serialises a record with sorted keys, so that equal records give equal text."""
     try:
         return json.dumps(record, sort_keys=True, default=_plain)
     except RecursionError:
@@ -40,7 +40,7 @@ def record_id(record: Fields) -> str:
 
 
 def _plain(value: Any) -> object:
-    """Records that come out of a data frame or a Dataset hold arrays and dates."""
+    """Converts a value that `json` cannot write, such as an array or a date from a data frame."""
     if isinstance(value, Mapping):
         return dict(value)
     return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -1,4 +1,4 @@
-"""A record's date, as the registry writes it or as another program has saved it again."""
+"""Parses a record's date, as the registry writes it or as another program has reformatted it."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 def iso_date(written: str, trial_id: str) -> str | None:
-    """YYYY-MM-DD, or YYYY-MM where no day is given. A date such as 01/02/2024 is left out with a warning."""
+    """Returns YYYY-MM-DD, or YYYY-MM if no day is given. An ambiguous date (01/02/2024) gives None and a warning."""
     parts = " ".join(re.findall(r"\w+", TIME_OF_DAY.sub("", written)))
     readings = set()
     # strptime also takes one-digit fields that run together, so "202412" would pass for 2 January.

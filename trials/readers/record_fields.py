@@ -21,7 +21,7 @@ LIST_LIMITS = {
 
 
 def parse_number(written: str) -> float | None:
-    """The value of "-.7" or "1,313"; None for "NA", "< 0.001" and the like."""
+    """Parses a number such as "-.7" or "1,313". Returns None for "NA", "< 0.001" and the like."""
     if not PLAIN_NUMBER.fullmatch(written):
         return None
     value = float(written.replace(",", ""))
@@ -58,21 +58,21 @@ class Fields:
         return [Fields(item, f"{path}[{place}]") for place, item in enumerate(self._list(key))]
 
     def raw(self, key: str) -> str:
-        """Text with its line breaks."""
+        """Returns a field's text with its line breaks."""
         return self._as_text(key, self._values.get(key))
 
     def raw_list(self, key: str) -> list[str]:
         return [self._as_text(key, item) for item in self._list(key)]
 
     def text(self, key: str) -> str:
-        """Text on one line."""
+        """Returns a field's text on one line."""
         return _one_line(self.raw(key)) if key in self._values else ""
 
     def texts(self, key: str) -> list[str]:
         return [_one_line(item) for item in self.raw_list(key) if item.strip()]
 
     def words(self, key: str) -> str:
-        """An enumerated value such as LEAST_SQUARES_MEAN, as lower-case words."""
+        """Returns an enumerated value as lower-case words: LEAST_SQUARES_MEAN becomes "least squares mean"."""
         return self.text(key).replace("_", " ").lower()
 
     def number(self, key: str) -> float | None:
@@ -106,7 +106,7 @@ class Fields:
 
 
 def _one_line(text: str) -> str:
-    """Some records hold "&lt;" for "<". Only whole entities are read, so that "R&D" and "&para" stay as they are."""
+    """Collapses whitespace and decodes HTML entities such as "&lt;". "R&D" and "&para" lack the ";" and are kept."""
     return " ".join(ENTITY.sub(lambda found: html.unescape(found[0]), text).split())
 
 

@@ -1,4 +1,4 @@
-"""The registry's CommonMark or HTML, as plain paragraphs."""
+"""Converts the registry's CommonMark or HTML to plain paragraphs."""
 
 import html
 import re
@@ -28,12 +28,12 @@ SPECIAL = re.compile(r"(?P<digits>^\d+(?=[.)]))?(?P<sign>(?(digits)[.)]|(?:^[-+*
 class Block(NamedTuple):
     text: str
     depth: int = 0
-    """How many lists it stands in."""
+    """Its depth in nested lists, or 0 outside a list."""
 
 
 @lru_cache(maxsize=256)  # Every outcome repeats its groups' descriptions.
 def markup_blocks(markup: str) -> tuple[Block, ...]:
-    """Each paragraph and list item, without its marker and escapes."""
+    """Returns each paragraph and list item as plain text, without its list marker and escapes."""
     if PLAIN_PARAGRAPH.fullmatch(markup):  # Most fields; the parser takes many times as long.
         return (Block(" ".join(markup.split())),)
     blocks = []
@@ -52,7 +52,7 @@ def _commonmark_blocks(markup: str) -> Iterator[Block]:
 
 
 def _html_blocks(markup: str) -> Iterator[Block]:
-    """Some copies of records hold the HTML that the registry's website shows."""
+    """Yields the paragraphs and list items of HTML, which some copies of records hold in place of CommonMark."""
     pieces = HTML_TAG.split(f"{markup}<br>")
     text, depth = "", 0
     for before, tag in zip(pieces[:-1:2], map(str.lower, pieces[1::2]), strict=True):
@@ -63,7 +63,7 @@ def _html_blocks(markup: str) -> Iterator[Block]:
 
 
 def as_markup(blocks: Iterable[Block]) -> str:
-    """The reverse of `markup_blocks`."""
+    """Writes blocks as CommonMark. It is the inverse of `markup_blocks`."""
     return "\n\n".join(
         "  " * (block.depth - 1) + "* " * (block.depth > 0) + SPECIAL.sub(r"\g<digits>\\\g<sign>", block.text)
         for block in blocks
@@ -71,5 +71,5 @@ def as_markup(blocks: Iterable[Block]) -> str:
 
 
 def markup_text(markup: str) -> str:
-    """The whole text on one line."""
+    """Returns the markup as plain text on one line."""
     return markup and " ".join(block.text for block in markup_blocks(markup))

@@ -1,4 +1,4 @@
-"""Tells which section a heading in a protocol's text opens, or a sentence without one belongs to."""
+"""Assigns a protocol's headings to sections, and also the sentences that have no heading."""
 
 import re
 from typing import NamedTuple
@@ -46,7 +46,7 @@ TELLING_WORDS = {
 class Heading(NamedTuple):
     section: str
     title: str
-    """Without its number and decoration."""
+    """The heading without its number and Markdown signs."""
     is_general: bool = False
     has_text: bool = False
 
@@ -58,7 +58,7 @@ def undecorated(line: str) -> str:
 
 
 def section_heading(line: str) -> Heading | None:
-    """Reads "RESULTS", "## 4.2 Exclusion criteria", "Safety and tolerability:" and "Intervention: 10 mg daily"."""
+    """Parses a heading such as "## 4.2 Exclusion criteria" or "Intervention: 10 mg daily". Other lines give None."""
     if re.match(r"\s*[-*+•]\s+\w", line):
         return None
     title, _, rest = undecorated(line).partition(":")
@@ -76,7 +76,7 @@ def section_heading(line: str) -> Heading | None:
 
 
 def section_of_sentence(sentence: str, usual: str | None = None) -> str:
-    """The section for a sentence that no heading places. `usual` is the one that its surroundings suggest."""
+    """Picks a section for a sentence by its keywords. Without any, it returns `usual`, or else Intervention."""
     lowered = sentence.casefold()
     return next((section for section, words in TELLING_WORDS.items() if words.search(lowered)), usual or INTERVENTION)
 

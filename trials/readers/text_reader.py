@@ -52,7 +52,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _parts(lines: list[str]) -> list[tuple[Heading, list[str]]]:
-    """What stands before the first heading describes the study, as its design does, and goes where that goes."""
+    """Splits the lines at section headings. Text before the first heading goes to Intervention, with the design."""
     parts: list[tuple[Heading, list[str]]] = [(Heading(INTERVENTION, "", is_general=True), [])]
     for line in lines:
         heading = None if _wraps(parts[-1][1][-1:], line) or _cells(line) else section_heading(line)
@@ -64,7 +64,7 @@ def _parts(lines: list[str]) -> list[tuple[Heading, list[str]]]:
 
 
 def _wraps(before: list[str], line: str) -> bool:
-    """True where `line` goes on with the last line `before` it, as in text from an e-mail or a PDF."""
+    """Whether `line` continues the last line of `before`, as in wrapped text from an e-mail or a PDF."""
     if not before or not before[-1] or not line or MARKER.match(line.lstrip()) or _cells(line) or _cells(before[-1]):
         return False
     last, first_word = before[-1], line.split(maxsplit=1)[0]
@@ -90,7 +90,7 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
 
 
 def _blocks(lines: list[str]) -> Iterator[Block]:
-    """A title in Markdown becomes a label that ends in a colon, as typed ones do."""
+    """Turns lines into paragraphs and list items. A Markdown title becomes a label that ends in a colon."""
     return list_blocks(
         f"{undecorated(text).rstrip(':')}:" if MARKED_TITLE.fullmatch(text) else text.replace("**", "")
         for text in _paragraphs(lines)
@@ -98,7 +98,7 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
 
 
 def _add_by_wording(builders: dict[str, SectionBuilder], heading: Heading, lines: list[str]) -> None:
-    """Each sentence goes to the section that its words suggest. A list or a table goes there whole, with its label."""
+    """Adds each sentence to the section that its keywords suggest. A list or table stays whole, with its label."""
     label: list[str] = []
     for is_laid_out, run in groupby(
         filter(None, lines), key=lambda line: bool(_cells(line) or MARKER.match(line.lstrip()))
@@ -145,7 +145,7 @@ def _add_part(section: SectionBuilder, heading: Heading, lines: list[str]) -> No
 
 
 def _cells(line: str) -> list[str]:
-    """The cells of a row in Markdown or pasted from a table; none for another line."""
+    """Returns the cells of a Markdown or tab-separated table row, or [] for any other line."""
     text = line.strip()
     if MARKER.match(text) or re.match(r"[\d.]+\t", text):
         return []
@@ -155,7 +155,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _add_table(section: SectionBuilder, rows: list[list[str]], headings: list[str]) -> None:
-    """Each cell is a line under its column's name. Where the columns are unclear, each row is a line."""
+    """Adds a line for each cell, under its column's name. If the columns are unclear, adds a line for each row."""
     header, *body = rows
     check_limit(len(header), MAX_GROUPS, "A table", "columns")
     names = header[-(len(body[0]) - 1) :] if body else []  # The corner above the rows' names may be empty.

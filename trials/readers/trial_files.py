@@ -23,7 +23,7 @@ STARTS = {".json": re.compile(r'\W*?\{\s*"'), ".xml": re.compile(r"\W*?<(?:\?xml
 PAPER_ENDINGS = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".nxml", ".nbib")
 PAPER_MARKS = re.compile(rb"\A\s*%PDF-|<(?:article|pmc-articleset|PubmedArticleSet)[\s>]|^PMID[-:] \d", re.MULTILINE)
 PAPER_READERS: list[Callable[[Path], Trial]] = []
-"""Papers are read by a package that builds on this one, so the pipeline hands its reader in."""
+"""The pipeline registers its reader of papers here, since `trials` may not import `statements`."""
 ADVICE = {
     ".zip": "Unpack it, and give a file from it, or its folder as --trials.",
     **dict.fromkeys((".csv", ".tsv", ".xlsx", ".ris"), "Download the study as JSON, which holds its results."),
@@ -47,7 +47,7 @@ def read_json_trial(content: str) -> Trial:
 
 
 def read_trial(path: Path) -> Trial:
-    """The trial in a file that holds just one."""
+    """Reads the trial in a file that holds exactly one."""
     with reading(path):
         found = _contents(path)
         return _named(found if isinstance(found, Trial) else read_record(_only(found)), path)
@@ -73,7 +73,7 @@ def records_in(path: Path) -> list[Fields]:
 
 
 def _contents(path: Path) -> Trial | list[Fields]:
-    """Records are left unread, since a caller may want one of a thousand."""
+    """Returns a Trial for text or a paper. JSON and XML give raw records, since a caller may want one of many."""
     check_limit(path.stat().st_size, MAX_FILE_BYTES, "It", "bytes")
     if not path.is_file():
         raise InputError("It is not a file. Name one trial's file, or give a folder as --trials and name an NCT id.")

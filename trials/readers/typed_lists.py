@@ -1,4 +1,4 @@
-"""Lists as people type them: a marker before each item, and indentation for nesting."""
+"""Parses lists as people type them: a marker before each item, and indentation for nesting."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ def indent_of(line: str) -> int:
 
 
 def list_blocks(paragraphs: Iterable[str]) -> Iterator[Block]:
-    """One block for each paragraph, without its marker. An unmarked one counts as in the item that it is under."""
+    """Yields a block for each paragraph, without its marker. An unmarked, indented one belongs to the item above."""
     indents: list[int] = []
     for paragraph in paragraphs:
         indent, text = indent_of(paragraph), paragraph.strip()

@@ -1,4 +1,4 @@
-"""Studies by NCT id: from the disk if they were downloaded lately, else from the registry."""
+"""Loads studies by NCT id: from disk if they were downloaded recently, and otherwise from the registry."""
 
 import logging
 import os
@@ -16,7 +16,7 @@ from mgnet_ctr.trials.text_decoding import decoded
 from mgnet_ctr.trials.trial import Trial
 
 DAY = 24 * 3600
-"""In seconds. An older copy is stale, since results may have been posted meanwhile."""
+"""Seconds until a cached copy is stale, since results may have been posted meanwhile."""
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,10 @@ class RegistryCache:
         self._renewed: set[Path] = set()
 
     def trial(self, nct_id: str) -> Trial:
-        """A stale copy is renewed. If that fails, it is used with a warning that gives its age."""
+        """Returns a study, downloading it if its copy is missing or stale.
+
+        If the download fails, a stale copy is used, with a warning that gives its age.
+        """
         entry = self.folder / f"{nct_id}.json"
         if not os.path.isfile(entry) or (self._refresh and entry not in self._renewed):  # noqa: PTH113
             return self._download(nct_id, entry)
@@ -64,7 +67,7 @@ class RegistryCache:
         return trial
 
     def _keep(self, entry: Path, content: bytes) -> None:
-        """Written beside its place and renamed, so that no reader sees half a record."""
+        """Saves a record through a temporary file and a rename, so that no reader sees half of it."""
         partial = entry.with_suffix(f".{uuid4().hex}.partial")
         try:
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -25,7 +25,7 @@ ANY_STUDY = "studies?pageSize=1&fields=NCTId"
 HEADERS = {"Accept": "application/json", "User-Agent": "mgnet-ctr"}
 RETRIES = 3
 RETRIES_WHEN_THROTTLED = 6
-"""The waits then add up to over a minute, which outlasts a limit on requests a minute."""
+"""With this many retries the waits add up to over a minute, which outlasts a per-minute rate limit."""
 LONGEST_WAIT = 120
 TIMEOUTS_IN_DOWNLOAD = 6
 FAILURE_SECONDS = 60
@@ -49,7 +49,7 @@ class _Failure(Exception):
 
 
 class _SameHostRedirects(HTTPRedirectHandler):
-    """An alias id redirects to its study. Whatever leads to another host, such as a login page, is not the registry."""
+    """Follows redirects on the same host, as from an alias id to its study, and refuses others, such as to a login."""
 
     def redirect_request(self, req: Request, fp: Any, code: int, msg: str, headers: Any, newurl: str) -> Request | None:
         old, new = urlsplit(req.full_url), urlsplit(newurl)
@@ -96,7 +96,7 @@ class RegistryClient:
         )
 
     def _is_down(self) -> bool:
-        """Tells an outage from a fault with one study, which must not hold up the others."""
+        """Whether a request for any study fails too. A fault with just one study must not hold up the others."""
         try:
             self._request(ANY_STUDY, "a study")
         except (_Failure, InputError) as error:
@@ -159,7 +159,7 @@ def _announce_retry(nct_id: str, state: RetryCallState) -> None:
 
 
 def _seconds_asked(retry_after: str) -> float:
-    """Retry-After holds a number of seconds or a date."""
+    """Returns the wait in seconds that a Retry-After header asks for, as a number or as a date."""
     if retry_after.strip().isdecimal():
         return float(retry_after)
     try:

@@ -1,4 +1,4 @@
-"""The cheap first stage: BM25 over every line of a trial, with its headings."""
+"""The first stage of retrieval: BM25 over every line of a trial, with its headings."""
 
 import logging
 from collections.abc import Sequence
@@ -14,7 +14,10 @@ from mgnet_ctr.trials.trial import Trial
 logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG, and would fill its users' logs.
 
 NEIGHBOUR_SHARE = 0.3
-"""A line gains this share of the best score under its first heading: an outcome's description speaks for its values."""
+"""Each line gains this share of the best score under its first heading.
+
+A match in an outcome's description thus also lifts the lines with its values.
+"""
 
 
 class WordIndex:
@@ -46,7 +49,7 @@ class LineIndex:
         self.topics = np.array([topics[line.section, line.headings[:1]] for line in lines], dtype=np.int64)
 
     def scores(self, tokens: Sequence[str]) -> np.ndarray:
-        """One score for each of `trial.lines()`."""
+        """Returns one score for each of `trial.lines()`."""
         own = self.words.scores(tokens)
         best_of_topic = np.zeros(len(own), dtype=own.dtype)
         np.maximum.at(best_of_topic, self.topics, own)
@@ -55,5 +58,5 @@ class LineIndex:
 
 @kept_for_recent_trials
 def line_index(trial: Trial) -> LineIndex:
-    """The index is built once for all the statements on a trial."""
+    """Returns a trial's index, which is cached for all the statements on that trial."""
     return LineIndex(trial)

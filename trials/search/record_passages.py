@@ -1,4 +1,4 @@
-"""A trial's lines in the groups that are read together, such as one table row for all its arms."""
+"""Groups a trial's lines into passages that are read together, such as one table row for all its arms."""
 
 import math
 from collections import Counter
@@ -22,9 +22,9 @@ class Passage:
     topic: str
     """The heading of its outcome, table or list."""
     place: int
-    """Among the passages of its topic and kind."""
+    """Its index among the passages of the same topic and kind."""
     kind: str
-    """`ARMS`, `LIMITS`, "row", "title" for an outcome's, or the label that a line begins with, such as "Design"."""
+    """`ARMS`, `LIMITS`, "row", "title" (of an outcome), or the label that the line begins with, such as "Design"."""
 
     @property
     def section(self) -> str:
@@ -32,7 +32,7 @@ class Passage:
 
     @cached_property
     def label(self) -> str:
-        """What a row is a row of, without its values. For other passages, the whole text."""
+        """A row's name without its values, such as "Nausea". For other passages, the whole text."""
         if self.kind != "row":
             return " ".join(line.text for line in self.lines)[:LONGEST_TEXT]
         return self.lines[0].text.partition("; ")[0].rpartition(": ")[0]
@@ -55,7 +55,7 @@ class Passage:
 
     @cached_property
     def other_words(self) -> frozenset[str]:
-        """Those of its values, units, time frame and arms."""
+        """The stems of its values, units, time frame and arms that are not in its label."""
         texts = (" ".join((*line.headings[1:], line.text[:LONGEST_TEXT])) for line in self.lines[:6])
         return concepts(" ".join(texts)) - self.words
 
@@ -99,7 +99,7 @@ class Passages:
         """For each of `trial.lines()`, the number of its passage."""
         self.topics = {topic: place for place, topic in enumerate(dict.fromkeys(each.topic for each in self.all))}
         self.overview = [number for number, each in enumerate(self.all) if self._is_overview(each)]
-        """The passages that statements often mean without using their words."""
+        """The indexes of the passages that statements often mean without using their words, such as the design."""
 
     def _is_overview(self, passage: Passage) -> bool:
         if passage.topic.startswith("Primary outcome"):
@@ -112,6 +112,7 @@ class Passages:
         return passage.place == 0 and (is_field or passage.section == INTERVENTION)
 
     def size(self, passage: Passage) -> float:
+        """Returns the log of the number of passages with this passage's topic and kind."""
         return math.log(self.counts[passage.topic, passage.kind])
 
 

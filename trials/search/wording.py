@@ -1,4 +1,4 @@
-"""Words reduced to what they mean, so that differently worded texts can be matched."""
+"""Reduces words to stems and synonyms to one standard term (a concept), so that different wordings match."""
 
 import re
 import threading
@@ -32,7 +32,7 @@ _STEMMER_LOCK = threading.Lock()  # A Stemmer has internal state.
 
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
-    """The stem of a lower-case word, in American spelling and without accents."""
+    """Returns the stem of a lower-case word, in American spelling and without accents."""
     word = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
     for british, american in _BRITISH:
         word = british.sub(american, word)
@@ -41,13 +41,13 @@ def stem(word: str) -> str:
 
 
 def plain_tokens(text: str) -> list[str]:
-    """Stems and numbers without stop words; synonyms stay apart."""
+    """Returns a text's stems and numbers, without stop words. Synonyms are not replaced."""
     return [stem(word) for word in _WORD.findall(text.casefold()) if word not in STOP_WORDS]
 
 
 @cache
 def _wordings() -> dict[str, list[tuple[list[str], list[str]]]]:
-    """Each wording with its concept, by its first token, longest first."""
+    """Indexes the (synonym, concept) pairs by the synonym's first token, with the longest synonym first."""
     wordings: dict[str, list[tuple[list[str], list[str]]]] = {}
     for line in filter(None, SYNONYMS.splitlines()):
         concept, others = line.split(":")
@@ -57,7 +57,7 @@ def _wordings() -> dict[str, list[tuple[list[str], list[str]]]]:
 
 
 def concept_spans(tokens: list[str]) -> Iterator[tuple[int, int, list[str]]]:
-    """Divides plain tokens into spans: start, end and the tokens of the concept."""
+    """Yields (start, end, concept's tokens) for each synonym in `tokens`. Any other token is its own concept."""
     wordings = _wordings()
     start = 0
     while start < len(tokens):
@@ -80,7 +80,7 @@ def concepts(text: str) -> frozenset[str]:
 
 
 def placed_concepts(text: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
-    """The `concept_tokens` of a stretch of lower-case text, each with the place of the words that it stands for."""
+    """Yields the `concept_tokens` of a span of lower-case text, each with the start and end of its source words."""
     words = [word for word in _WORD.finditer(text, start, end) if word[0] not in STOP_WORDS]
     for first, last, concept in concept_spans([stem(word[0]) for word in words]):
         yield from ((token, words[first].start(), words[last - 1].end()) for token in concept)

@@ -19,7 +19,7 @@ p[style-name='footnote text'] => aside:fresh
 p[style-name='endnote text'] => aside:fresh
 strike => del
 """
-"""For mammoth. The HTML reader leaves out footer, nav and del, and takes aside for a note."""
+"""mammoth's map from Word styles to HTML tags. The HTML reader skips footer, nav and del, and reads aside as a note."""
 
 
 def read_docx(content: bytes) -> Document:

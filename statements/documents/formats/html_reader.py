@@ -28,7 +28,7 @@ _FIGURE = re.compile(r"[^A-Za-z]*\d[^A-Za-z]*(?:(?:to|NA|NR|NE)[^A-Za-z]*)*")
 
 
 def read_web_page(content: str) -> Document:
-    """Pages leave tags open, which lxml closes as a browser does."""
+    """Reads a web page with lxml, which closes unclosed tags as a browser does."""
     require("lxml", "documents")
     return read_html(content, "lxml")
 
@@ -52,7 +52,7 @@ def _blocks(tag: Tag, kind: Kind, depth: int) -> Iterator[Block]:
         yield Block("heading" if kind in ("paragraph", "item") else kind, tidy(_text(tag)), int(tag.name[1]))
         return
     if tag.name == "table" and not tag.find(["table", *HEADINGS]) and len(tag.find_all(["td", "th"], limit=2)) > 1:
-        yield from _table(tag)  # The other kind only lays out a page.
+        yield from _table(tag)  # Any other table is only page layout.
         return
     depth += tag.name == "li"
     kind = KINDS.get(tag.name, kind) if kind != "note" else kind
@@ -69,7 +69,7 @@ def _blocks(tag: Tag, kind: Kind, depth: int) -> Iterator[Block]:
 
 
 def _is_a_bold_line(text: str, run: list[Tag | NavigableString]) -> bool:
-    """Most manuscripts make their headings so, and not with a style."""
+    """Whether a paragraph is a short, all-bold line, which most manuscripts use in place of a heading style."""
     is_bold = all(each.name in ("b", "strong") or not _text(each).strip(": \n") for each in run)
     return is_bold and len(text) <= LONGEST_BOLD_HEADING and not SENTENCE_END.search(text) and "%" not in text
 
@@ -89,7 +89,7 @@ def _table(table: Tag) -> Iterator[Block]:
     rows = table.find_all("tr")
     grid = _grid(rows)
     heads = sum(row.find_parent("thead") is not None for row in rows)
-    if not heads:  # Word marks no header, so it is what stands above the first figure or the first group of rows.
+    if not heads:  # Word marks no header, so take the rows above the first number or group label.
         is_body = [any(_FIGURE.fullmatch(text) for text, _ in cells[1:]) or _is_label(cells) for cells in grid]
         heads = is_body.index(True, 1) if True in is_body[1:] else 1
     if heads and grid:
@@ -105,7 +105,10 @@ def _is_label(cells: list[tuple[str, bool]]) -> bool:
 
 
 def _grid(rows: list[Tag]) -> list[list[tuple[str, bool]]]:
-    """Each place's text, and whether a cell begins there. A label that spans rows begins again in each."""
+    """Expands row and column spans into a grid of (text, whether a cell begins here).
+
+    A first-column label that spans several rows begins again in each.
+    """
     places: dict[tuple[int, int], tuple[str, bool]] = {}
     for row, tag in enumerate(rows):
         column = 0

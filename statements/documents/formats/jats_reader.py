@@ -50,7 +50,7 @@ def read_jats(root: Element) -> Document:
 
 
 def _inner(element: Element, level: int) -> str:
-    """A table that stands in the middle of a sentence goes after the paragraph."""
+    """Converts an element's contents to HTML. A table or figure inside a paragraph moves to the paragraph's end."""
     floats = [child for child in element if child.tag in FLOATS and element.tag == "p"]
     children = (("" if child in floats else _html(child, level)) + escape(child.tail or "") for child in element)
     return escape(element.text or "") + "".join(children) + "".join(_html(child, level) for child in floats)

@@ -14,7 +14,7 @@ from mgnet_ctr.statements.documents.section_names import part_named, run_in_labe
 from mgnet_ctr.statements.documents.sentence_breaks import SENTENCE_END, UNFINISHED
 
 NARROWEST_COLUMN = 35
-"""In characters. Shorter lines are a list, not wrapped prose."""
+"""The fewest characters in a line of wrapped prose. Shorter lines are read as a list."""
 LEVEL_OF_A_BOLD_LINE = 6
 
 
@@ -60,13 +60,14 @@ def _as_markdown(text: str) -> str:
 
 
 def _unlisted(number: re.Match[str]) -> str:
+    """Escapes a number that line wrapping put at the start of a line, so that Markdown does not open a list there."""
     above = number.string[number.string.rfind("\n", 0, number.start() - 1) + 1 : number.start()]
     is_wrapped = len(above) >= NARROWEST_COLUMN and not re.match(r"\s*(?:\d+[.)]|[-*+#]+) ", above)
     return f"{number[0]}\\" if is_wrapped and UNFINISHED.search(above.rstrip()) else number[0]
 
 
 def _with_tables(lines: list[str]) -> Iterator[str]:
-    """A table pasted from Word or a spreadsheet has tabs between its cells."""
+    """Rewrites runs of tab-separated lines, as pasted from Word or a spreadsheet, as Markdown tables."""
     for has_cells, run in groupby(lines, key=lambda line: bool(re.search(r"[^\s.•)*-]\t+\S|[%\d]\)\t", line))):
         rows = list(run)
         if not has_cells or len(rows) < 2:
@@ -79,7 +80,7 @@ def _with_tables(lines: list[str]) -> Iterator[str]:
 
 
 def _lines(inline: Token) -> list[tuple[str, bool]]:
-    """Each line without its markup, and whether all its words are bold."""
+    """Returns each line without its markup, and whether all its words are bold."""
     lines: list[list[tuple[str, bool]]] = [[]]
     bold = 0
     for child in inline.children or ():

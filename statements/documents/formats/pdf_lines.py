@@ -1,4 +1,4 @@
-"""The lines of a PDF as it draws them. Typesetters draw column by column, so that is reading order."""
+"""Extracts a PDF's lines in drawing order. Typesetters draw column by column, so that is also reading order."""
 
 import ctypes
 import math
@@ -19,7 +19,7 @@ from mgnet_ctr.trials.record_limits import check_limit
 MAX_PAGES = 300
 MAX_CHARACTERS = 1_000_000
 GAP_BETWEEN_CELLS, GAP_BETWEEN_WORDS = 0.85, 0.16
-"""In ems."""
+"""The smallest horizontal gaps that separate two table cells and two words, in ems."""
 
 _PDFIUM_LOCK = threading.Lock()  # PDFium must not be called from two threads at once.
 _RULE = re.compile(r"[._ ·…]{3,}")
@@ -37,11 +37,11 @@ _PI_SIGNS = {
     "¼": "=",
     "þ": "+",
 }
-"""Older journals set signs in fonts without Unicode, where "P < 0.05" comes out as "P , 0.05" and "−4" as "24"."""
+"""Repairs older journals' symbol fonts, in which "P < 0.05" is extracted as "P , 0.05" and "−4" as "24"."""
 
 
 class Glyph(NamedTuple):
-    """Its place is measured along and across the text's own direction, so that a turned table reads like any other."""
+    """One drawn character. Its coordinates follow the text's direction, so a rotated table reads like any other."""
 
     text: str
     left: float
@@ -50,6 +50,7 @@ class Glyph(NamedTuple):
     size: float
     font: str
     turn: int
+    """The text's rotation, in quarter turns."""
     follows_space: bool
 
 
@@ -66,12 +67,12 @@ class PdfLine:
     pieces: tuple[Piece, ...]
     page: int
     baseline: float
-    """Grows down the page."""
+    """The line's vertical position, which increases down the page."""
     size: float
     font: str
     turn: int
     opening: str
-    """Its first words, where another font sets them off."""
+    """The line's first words, if the font changes after them."""
 
     @property
     def text(self) -> str:
@@ -136,6 +137,7 @@ def _glyphs(text: Any, raw: ModuleType) -> Iterator[Glyph]:
 
 
 def _fonts_of_signs(pages: list[list[Glyph]]) -> set[str]:
+    """Returns the symbol fonts whose characters need `_PI_SIGNS`."""
     drawn: dict[str, set[str]] = defaultdict(set)
     for glyphs in pages:
         for glyph in glyphs:
@@ -144,6 +146,7 @@ def _fonts_of_signs(pages: list[list[Glyph]]) -> set[str]:
 
 
 def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
+    """Groups consecutive glyphs into lines."""
     run: list[Glyph] = []
     for glyph in glyphs:
         if run:

@@ -17,7 +17,7 @@ from mgnet_ctr.trials.errors import InputError
 FEWEST_CHARACTERS_A_PAGE = 20
 WORDS_IN_A_HEADING = 14
 SMALL_PRINT = 0.87
-"""As a share of the body's size."""
+"""Text below this fraction of the body's font size counts as small print."""
 
 Paragraph = list[PdfLine]
 _OF_PROSE = re.compile(r"\b(?:[Tt]he|of|and|in|with|to|for|was|were|had)\b")
@@ -50,7 +50,7 @@ def read_pdf(content: bytes) -> Document:
 
 
 def _without_running_heads(lines: list[PdfLine]) -> list[PdfLine]:
-    """A running head is at a page's edge, and stands at the same height on other pages with the same words."""
+    """Removes page headers and footers: lines at a page's edge whose words and height repeat on other pages."""
 
     def key(line: PdfLine) -> tuple[str, int]:
         return "".join(sorted(re.sub(r"[\d\s]", "", line.text))), round(line.baseline / 4)
@@ -71,12 +71,12 @@ def _without_running_heads(lines: list[PdfLine]) -> list[PdfLine]:
 
 
 def _is_part_of_a_table(line: PdfLine) -> bool:
-    """A long table repeats its caption and header at the top of each page."""
+    """Whether a line looks like a table's caption or header, which a long table repeats on each page."""
     return bool(CAPTION.match(line.text) or re.search(r"\b[Nn] ?= ?\d", line.text))
 
 
 def _without_line_numbers(lines: list[PdfLine]) -> list[PdfLine]:
-    """A manuscript under review numbers its lines in the margin."""
+    """Removes the line numbers in the margin of a manuscript under review."""
     numbers = [
         (line, piece)
         for line in lines
@@ -93,7 +93,7 @@ def _without_line_numbers(lines: list[PdfLine]) -> list[PdfLine]:
 
 
 def _with_labels_apart(lines: list[PdfLine]) -> Iterator[PdfLine]:
-    """An abstract may set "Methods" off by its font alone. It gets the colon that other abstracts have."""
+    """Adds a colon after an abstract's label, such as "Methods", where only its font sets it off."""
     for line in lines:
         label, first = line.opening, line.pieces[0]
         rest = line.text.removeprefix(label)
@@ -121,6 +121,7 @@ def _paragraphs(lines: list[PdfLine], tables: dict[PdfLine, PdfTable]) -> Iterat
 
 
 def _goes_on(paragraph: Paragraph, line: PdfLine, leading: float) -> bool:
+    """Whether `line` continues `paragraph`. `leading` is the document's usual line spacing."""
     above = paragraph[-1]
     step, ended = line.baseline - above.baseline, bool(SENTENCE_END.search(above.text))
     is_below = line.page == above.page and line.turn == above.turn and line.left < above.right
@@ -143,7 +144,7 @@ def _goes_on(paragraph: Paragraph, line: PdfLine, leading: float) -> bool:
 
 
 def _body_style(paragraphs: list[Paragraph]) -> tuple[str, float]:
-    """The font and size of most of the text before the references."""
+    """Returns the font and size of most of the text before the references."""
     styles: Counter[tuple[str, float]] = Counter()
     for paragraph in paragraphs:
         if styles and part_named(paragraph[0].text) is PaperPart.REFERENCES:
@@ -181,7 +182,7 @@ def _blocks(items: list[Paragraph | PdfTable], body: tuple[str, float], joiner: 
     blocks: list[Block] = []
     openers = [item[0] for item in items if isinstance(item, list) and part_named(item[0].text) in MAIN_PARTS]
     top_style = max(((line.font, line.size) for line in openers), key=lambda style: style[1], default=None)
-    # For each style, the paragraph that a column, page or figure broke off: its place and its last line.
+    # For each style, the paragraph cut off by a column, page or figure: its index in `blocks` and its last line.
     unfinished: dict[tuple[str, int], tuple[int, PdfLine]] = {}
     for item in items:
         if not isinstance(item, list):
@@ -199,7 +200,7 @@ def _blocks(items: list[Paragraph | PdfTable], body: tuple[str, float], joiner: 
             continue
         place, last = unfinished.get(style, (len(blocks), None))
         if last and last.page == item[0].page and item[0].baseline < last.baseline and item[0].left < last.right:
-            blocks.append(block)  # It stands above in the same column, so it is an aside that was drawn late.
+            blocks.append(block)  # It is higher up in the same column, so it is a side note that was drawn later.
             continue
         # A capital after a heading opens a new paragraph, whatever was left open before.
         if last and not run_in_label(block.text) and (blocks[-1].kind != "heading" or block.text[0].islower()):
@@ -219,7 +220,7 @@ def _font_of(paragraph: Paragraph) -> str:
 
 
 def _without_labels_of_figures(blocks: list[Block]) -> list[Block]:
-    """The words of a chart or a flow diagram are scraps without a stop, or look like headings over no text."""
+    """Removes the labels of charts and flow diagrams: short unpunctuated fragments, and headings with no text below."""
     kept: list[Block] = []
     for after, block in pairwise([None, *reversed(blocks)]):
         assert block is not None

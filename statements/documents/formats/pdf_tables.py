@@ -1,4 +1,4 @@
-"""Finds the tables among a page's lines, from how their figures line up. Journals' tables have no grid to go by."""
+"""Finds the tables on a PDF page from how their numbers line up, since journals' tables have no grid lines."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from mgnet_ctr.statements.documents.line_breaks import LineJoiner
 
 WORDS_IN_A_LINE_OF_PROSE = 8
 TALLEST_GAP = 4.5
-"""Between two lines of one table, in ems."""
+"""The largest vertical gap between two lines of one table, in ems."""
 MOST_HEADER_LINES = 6
 
 _FIGURE = re.compile(r"(?:[Pp] ?)?[^A-Za-z]*\d[^A-Za-z]*(?:(?:to|CI|NA|NR|NE|[Pp])[^A-Za-z]*)*")
@@ -23,7 +23,7 @@ class PdfTable(NamedTuple):
 
 
 class _Row(NamedTuple):
-    """All that stands on one baseline."""
+    """All the text on one baseline."""
 
     pieces: list[Piece]
     lines: list[PdfLine]
@@ -38,9 +38,9 @@ class _Row(NamedTuple):
 
 
 def find_tables(lines: list[PdfLine], joiner: LineJoiner) -> Iterator[PdfTable]:
-    """`lines` are those of one page. A table is drawn in one go, so prose and captions bound it."""
+    """Yields the tables among one page's lines. A table's lines are consecutive, so prose or a caption ends it."""
     marks = [False, *map(_is_prose, lines), False]
-    # One long line by itself, without a stop, names a group of rows.
+    # A lone long line without a full stop is the label of a group of rows, not prose.
     prose = {
         line
         for number, line in enumerate(lines, 1)
@@ -74,7 +74,7 @@ def _rows(lines: list[PdfLine]) -> list[_Row]:
 
 
 def _parted(piece: Piece) -> Iterator[Piece]:
-    """In a crowded table, "3.6 (1.0; 6.3) 2.2 (0.4; 4.0)" is two cells with hardly a gap."""
+    """Splits cells that have hardly a gap between them: "3.6 (1.0; 6.3) 2.2 (0.4; 4.0)" becomes two pieces."""
     width = (piece.right - piece.left) / len(piece.text)
     parts = list(re.finditer(r"[^ A-Za-z()]+ ?\([^()]+\)", piece.text))
     if " ".join(part[0] for part in parts) != piece.text:
@@ -121,7 +121,7 @@ def _table(rows: list[_Row], joiner: LineJoiner) -> PdfTable | None:
 
 
 def _columns(rows: list[_Row]) -> list[tuple[float, float]]:
-    """The fullest rows set the columns. A piece of another row adds one only where it touches none."""
+    """Returns each column's left and right edge. The fullest rows go first, and a piece that overlaps none adds one."""
     columns: list[tuple[float, float]] = []
     for row in sorted(rows, key=lambda row: -len(row.pieces)):
         for _, left, right in row.pieces:
@@ -150,7 +150,10 @@ def _cells(row: _Row, columns: list[tuple[float, float]]) -> list[str]:
 
 
 def _header(rows: list[_Row], columns: list[tuple[float, float]], joiner: LineJoiner) -> list[str]:
-    """Where the heads below repeat, as "Baseline" does under each arm, an upper head spans a set of them."""
+    """Merges the header rows into one title for each column.
+
+    Where the lower titles repeat, as "Baseline" does under each arm, each upper title spans one set of them.
+    """
     heads = [""] * len(columns)
     for row in reversed(rows):
         cells = _cells(row, columns)
@@ -185,7 +188,7 @@ def _body(rows: list[_Row], columns: list[tuple[float, float]], joiner: LineJoin
 
 
 def with_captions_above(blocks: list[Block]) -> list[Block]:
-    """Some journals set a caption below its table. Figures in rows above a figure's caption belong to its chart."""
+    """Moves a caption that follows its table above it, and drops a chart's numbers that were read as table rows."""
     ordered: list[Block] = []
     for block in blocks:
         caption = CAPTION.match(block.text) if block.kind == "caption" else None

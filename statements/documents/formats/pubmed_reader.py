@@ -17,7 +17,7 @@ _ABOUT_THE_RECORD = re.compile(
 
 
 def read_pubmed_text(text: str) -> Document | None:
-    """None where the text is no export of PubMed's."""
+    """Reads PubMed's "Abstract (text)" or .nbib export, or returns None if the text is neither."""
     text = "\n".join(line.rstrip() for line in text.strip().splitlines())
     if text.startswith("PMID- "):
         fields = _FIELD.findall(text)

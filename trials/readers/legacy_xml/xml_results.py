@@ -130,7 +130,7 @@ def _outcome_measures(outcome: Element) -> list[Json]:
 
 
 def _measures_of(table: Element) -> tuple[list[Json], list[Json]]:
-    """The table's denominators and its measures. Older records give the denominators as the first measure."""
+    """Returns a table's denominators and measures. Older records give the denominators as the first measure."""
     denominators, measures = _denominators(table), table.findall("measure") + table.findall("measure_list/measure")
     is_older = table.find("measure_list/measure/category_list") is not None
     if is_older and len(measures) > 1 and text(measures[0], "title") == "Number of Participants":
@@ -187,7 +187,7 @@ def _analysis(analysis: Element) -> Json:
 
 
 def _events(events: Element) -> Json:
-    """The XML lists totals and deaths as events; the API gives them with each group."""
+    """Converts the adverse events. Totals and deaths, which the XML lists as events, move to their groups."""
     groups: defaultdict[str | None, Json] = defaultdict(dict, {group["id"]: group for group in _groups(events)})
     rows: dict[str, list[Json]] = {"seriousEvents": [], "otherEvents": []}
     for kind in ("serious", "other"):

@@ -82,7 +82,7 @@ def _certainty(study: Element, tag: str) -> str:
 
 
 def _date(study: Element, tag: str) -> str:
-    """A month without a day stays as it is written."""
+    """Converts "January 5, 2020" to "2020-01-05". Other forms, such as a month without a day, stay as written."""
     written = text(study, tag)
     try:
         return datetime.strptime(written, "%B %d, %Y").date().isoformat()

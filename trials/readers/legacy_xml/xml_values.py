@@ -1,4 +1,4 @@
-"""The values of the registry's legacy XML, spelled as its API spells them."""
+"""Reads values from the registry's legacy XML, and spells them as its API does."""
 
 import re
 from collections.abc import Iterator
@@ -38,17 +38,17 @@ def texts(parent: Element, path: str) -> list[str]:
 
 
 def constant(words: str) -> str:
-    """ "Placebo Comparator" is PLACEBO_COMPARATOR, and "N/A" is NA."""
+    """Spells words as the API's constant: "Placebo Comparator" becomes PLACEBO_COMPARATOR, and "N/A" becomes NA."""
     return re.sub(r"\W+", "_", words.replace("/", "").strip()).upper()
 
 
 def markup(parent: Element, path: str) -> str:
-    """A field in which each line is a paragraph."""
+    """Converts a field in which each line is a paragraph to the API's Markdown."""
     return as_markup(Block(line.strip()) for line in parent.findtext(path, "").splitlines() if line.strip())
 
 
 def textblock(parent: Element, path: str) -> str:
-    """A field that the registry has wrapped and indented, with an empty line after each paragraph."""
+    """Converts a wrapped and indented field, with blank lines between paragraphs, to the API's Markdown."""
     return as_markup(list_blocks(_paragraphs(parent.findtext(f"{path}/textblock", ""))))
 
 

@@ -1,4 +1,4 @@
-"""The Intervention section of a registry study: its design, arms and interventions."""
+"""Builds the Intervention section of a registry study: its design, arms and interventions."""
 
 import re
 from collections import defaultdict
@@ -77,7 +77,7 @@ def _add_intervention(section: SectionBuilder, intervention: Fields) -> list[int
 
 
 def _add_new_descriptions(section: SectionBuilder, groups: Iterable[Group]) -> None:
-    """Result tables describe their groups again, mostly in the protocol's words, but at times with the only dose."""
+    """Adds the result tables' descriptions of groups where they have new words. Some give a dose found nowhere else."""
     said = {tuple(_words(line.text)) for line in section.lines}
     words_under: defaultdict[str, set[str]] = defaultdict(set)
     for line in section.lines:

@@ -1,4 +1,4 @@
-"""The Eligibility section of a registry study."""
+"""Builds the Eligibility section of a registry study."""
 
 from typing import Literal
 
@@ -18,7 +18,7 @@ YES_OR_NO = {"true": "Yes", "false": "No"}
 def add_eligibility(
     section: SectionBuilder, protocol: Fields
 ) -> tuple[AgeLimit | None, AgeLimit | None, SexLimit | None]:
-    """Returns the minimum age, the maximum age and the sex."""
+    """Adds the eligibility lines, and returns the limits on minimum age, maximum age and sex."""
     module = protocol.child("eligibilityModule")
     minimum_age = _add_age(section, "Minimum age", module.text("minimumAge"))
     maximum_age = _add_age(section, "Maximum age", module.text("maximumAge"))
@@ -32,7 +32,7 @@ def add_eligibility(
 
 
 def _as_item(block: Block) -> Block:
-    """The registry leaves a list of one item, or one with unusual bullets, as paragraphs."""
+    """Turns a paragraph that starts with "-" or "•" into a list item. The registry leaves some lists as paragraphs."""
     marker = MARKER.match(block.text) if not block.depth and block.text.startswith(("-", "•")) else None
     return Block(block.text[marker.end() :], 1) if marker else block
 

@@ -1,4 +1,4 @@
-"""The Adverse Events section of a registry study."""
+"""Builds the Adverse Events section of a registry study."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -21,7 +21,7 @@ class GroupList:
         ]
 
     def place(self, group_id: str) -> int:
-        """An id that the table does not define gets a column of its own, so that its values are kept."""
+        """Returns a group's column index. An id that the table lacks gets a new column, so its values are kept."""
         if group_id not in self._places:
             self._places[group_id] = len(self.groups)
             self.groups.append(Group(group_id or "Unnamed group"))

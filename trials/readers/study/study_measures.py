@@ -1,4 +1,4 @@
-"""The values and analyses of one outcome or baseline measure, as lines and as numbers."""
+"""Reads the values and analyses of one outcome or baseline measure, as lines and as numbers."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ ANALYSIS_NOTES = (
 
 
 def dispersion_of(measure: Fields) -> str:
-    """Outcomes spell it "Inter-Quartile Range", and baseline measures INTER_QUARTILE_RANGE."""
+    """Returns the dispersion type in one spelling, for both "Inter-Quartile Range" and INTER_QUARTILE_RANGE."""
     return measure.words("dispersionType").replace("inter quartile", "inter-quartile")
 
 
@@ -42,7 +42,10 @@ def count_text(count: int, total: int | None, units: str) -> str:
 def add_values(
     section: SectionBuilder, measure: Fields, columns: GroupList, headings: Sequence[str], module: Fields
 ) -> Iterator[OutcomeRow]:
-    """A row's denominators come before the measure's, and those before the module's."""
+    """Adds a line for each value of a measure, and yields its rows.
+
+    A row's own denominators override the measure's, which override the module's.
+    """
     units = (measure.text("denomUnitsSelected") or measure.text("typeUnitsAnalyzed") or "participants").lower()
     overall = _denominators(module, units) | _denominators(measure, units)
     statistic, unit, dispersion = measure.words("paramType"), measure.text("unitOfMeasure"), dispersion_of(measure)
@@ -122,7 +125,7 @@ def _denominators(holder: Fields, units: str) -> dict[str, int | None]:
 
 
 def _denominators_in_label(label: str, group_ids: list[str], overall: dict[str, int | None]) -> dict[str, int | None]:
-    """Older records have no field for a row's denominators, and give one for each group as "Week 4 (n=18, 20)"."""
+    """Reads each group's denominator from a label such as "Week 4 (n=18, 20)", as older records give them."""
     found = SIZES_IN_LABEL.findall(label)
     sizes = [int(size) for size in re.findall(r"\d+", found[0])] if len(found) == 1 else []
     if len(sizes) != len(group_ids):
@@ -132,7 +135,7 @@ def _denominators_in_label(label: str, group_ids: list[str], overall: dict[str, 
 
 
 def _dispersion_figures(cell: Fields, dispersion: str) -> tuple[str, str, str]:
-    """Spread, lower and upper limit. Only those that the dispersion calls for count: cells keep stale ones."""
+    """Returns (spread, lower, upper). Those that the dispersion type does not use are blank, as they may be stale."""
     if "range" in dispersion or "confidence" in dispersion:
         return "", cell.text("lowerLimit"), cell.text("upperLimit")
     return "" if dispersion in ("", "na") else cell.text("spread"), "", ""

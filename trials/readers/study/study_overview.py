@@ -1,4 +1,4 @@
-"""What a record says of the study as a whole: its names, status, dates, sponsors, sites and summary."""
+"""Adds the lines about the study as a whole: its names, status, dates, sponsors, sites and summary."""
 
 import calendar
 import re

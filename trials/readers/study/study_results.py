@@ -1,4 +1,4 @@
-"""The Results section of a registry study: enrolment, outcomes, participant flow and baseline."""
+"""Builds the Results section of a registry study: enrolment, outcomes, participant flow and baseline."""
 
 from collections.abc import Iterator
 
@@ -40,7 +40,7 @@ def add_enrolment(section: SectionBuilder, protocol: Fields) -> Enrolment | None
 
 
 def add_caveats(section: SectionBuilder, results: Fields) -> int | None:
-    """Returns the line that says that there are no results, if so."""
+    """Adds the study's caveats. If it has no results, adds a line that says so and returns that line's index."""
     caveats = results.child("moreInfoModule").child("limitationsAndCaveats")
     section.add_field("Limitations and caveats", markup_text(caveats.raw("description")))
     has_results = any(results.child(module).children(key) for module, key in RESULT_TABLES.items())
@@ -127,7 +127,7 @@ def _add_flow(section: SectionBuilder, module: Fields) -> Iterator[Outcome]:
 def _add_flow_rows(
     section: SectionBuilder, period: Fields, columns: GroupList, title: str, units: str
 ) -> Iterator[OutcomeRow]:
-    """Every row after "Started" is out of those who started the period."""
+    """Adds and yields one period's rows of participant flow. "Started" is the denominator of the rows after it."""
     steps = [(step.text("type"), step, "achievements") for step in period.children("milestones")]
     steps += [
         (f"Not completed, reason: {step.text('type')}", step, "reasons") for step in period.children("dropWithdraws")
