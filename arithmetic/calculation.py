@@ -10,6 +10,6 @@ class Calculation:
     holds: bool | None
     """Whether the text is true, or None where the figures alone do not settle it."""
     text: str
-    """The work, in words: "131/532 (24.6%) is under 25%, as stated"."""
+    """The calculation in words: "131/532 (24.6%) is under 25%, as stated"."""
     lines: tuple[LineKey, ...]
-    """The lines whose numbers were used, most telling first."""
+    """The lines whose numbers were used, most relevant first."""

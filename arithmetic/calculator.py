@@ -19,9 +19,12 @@ from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 from mgnet_ctr.statements.query import Query
 
 SURE, SURE_BY_NUMBERS = 0.8, 0.9
-"""The probability from which a link can decide without the verdict member: with every word accounted for, or not."""
+"""The link probability needed to decide a clause without the verdict member.
+
+The second applies where other figures identify the table, and some words may be unmatched.
+"""
 IDENTIFYING_RARITY = 1.3
-"""Other figures that a table explains identify it, whatever the words, once their rarities add up to this."""
+"""The summed rarity at which the figures that match a table identify it, whatever the clause's words."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,9 @@ class ClauseCheck:
     """One for each of the clause's figures."""
     calculation: Calculation | None = None
     swapped_arms: tuple[tuple[int, int], ...] = ()
-    """Where the clause names arms whose figures are each another arm's."""
+    """The character spans of arm names whose figures the record posts for another arm."""
     notes: tuple[Note, ...] = ()
-    """For a clause on whole records that the figures do not settle."""
+    """Hints for the verdict member, where the figures do not settle a clause on whole records."""
 
     @property
     def clause(self) -> Clause:
@@ -41,7 +44,10 @@ class ClauseCheck:
 
 
 def calculate(query: Query) -> Calculation | None:
-    """The verdict and its work; only the facts where the figures do not settle it; or None."""
+    """Checks a statement's figures.
+
+    `holds` is None if they do not settle it, and the result is None if there is nothing to report.
+    """
     checks = check_clauses(query, split_claims(query.statement))
     found = [check.calculation for check in checks if check.calculation]
     if false := [each for each in found if each.holds is False]:
@@ -88,7 +94,7 @@ def _swapped_arms(links: list[Link], candidates: Candidates) -> tuple[tuple[int,
 
 
 def _accounts_for_every_word(links: list[Link], view: ClauseView) -> bool:
-    """Both ways: the clause says all that the rows' labels say, and nothing that matters beyond the rows."""
+    """Whether the clause has every word of the linked rows' labels, and no other word that could change its meaning."""
     linked = [link.best for link in links if link.best and max(link.right, link.wrong) > 0.5]
     rows = [each.row for each in linked]
     if len(linked) < len(links) or any(
@@ -105,19 +111,22 @@ def _accounts_for_every_word(links: list[Link], view: ClauseView) -> bool:
     if len(negations) != any(each.figure.relation == "!=" or each.cell.origin is Origin.COMPLEMENT for each in linked):
         return False
     others = [word for word in left_over if word not in negations]
-    # However common a word is, it matters where it names another row of this record, as "women" may.
+    # Even a common word matters if it is the label of another row, as "women" may be.
     return doubt(others, fitted_model().doubts) == 0 and not any(
         frozenset({word.key}) in view.index.labels for word in others
     )
 
 
 def _is_in_a_table(link: Link) -> bool:
-    """What a number in running text means, a limit or its exception, only a reader can tell."""
+    """Whether the link is to a table cell.
+
+    A number in running text may be a limit or an exception, so it never decides a clause.
+    """
     return link.best is not None and link.best.cell.origin is not Origin.TEXT
 
 
 def _covers_every_arm(links: list[Link], view: ClauseView) -> bool:
-    """ "No cases in either A or B" is not confirmed by A's cell alone."""
+    """Whether the links cover every arm named: "no cases in either A or B" is not confirmed by A's cell alone."""
     linked = [link.best for link in links if link.best and link.best.cell.arms]
     used = {each.row.arms[place] for each in linked for place in each.cell.arms}
     totalled = {arm.trial for arm in used if not arm.position}
@@ -139,10 +148,10 @@ def _is_surely_wrong(link: Link, links: list[Link], candidates: Candidates) -> b
         return False
     table = link.best.row.table
     explained = {other.figure for other in links if other.best and other.right > 0.5 and other.best.row.table == table}
-    # What is higher, or primary, only the clause's words can tell.
+    # Matching numbers are not enough here: a comparison, change or rank depends on the clause's words.
     needs_words = link.figure.part in (Part.COMPARISON, Part.CHANGE, Part.OUTCOME_RANK)
     if candidates.support(explained) >= IDENTIFYING_RARITY and link.wrong >= SURE_BY_NUMBERS and not needs_words:
         return True
-    # Where one figure after another is off, the statement is more likely about something else.
+    # If several runs of figures are wrong, the statement is probably about something else.
     is_one_slip = all(other.figure.run == link.figure.run for other in links if other.wrong > 0.5)
     return (is_one_slip or bool(_swapped_arms(links, candidates))) and _accounts_for_every_word(links, candidates.view)

@@ -1,1 +1,1 @@
-"""Compares figures with their cells, and puts the work into words."""
+"""Compares figures with their cells, and explains each comparison in words."""

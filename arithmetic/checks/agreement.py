@@ -1,4 +1,4 @@
-"""Whether a figure could be a cell's, and whether the two agree."""
+"""Decides whether a stated figure can be compared with a cell, and whether the two agree."""
 
 import math
 from typing import NamedTuple
@@ -21,9 +21,9 @@ _PARTS_OF_THEIR_OWN = VERBAL | {Part.P_VALUE, Part.LEVEL, Part.RATIO}
 
 class Agreement(NamedTuple):
     holds: bool | None
-    """None where readers would differ."""
+    """Whether the two agree, or None where that is ambiguous."""
     is_natural: bool = True
-    """False where the parts differ, as when a figure taken for a count equals a spread."""
+    """False where the two are different kinds of number, as when a stated count equals a standard deviation."""
     is_flipped: bool = False
     """True where the signs differ: "fell by 3" for -3, or a difference with the arms in the other order."""
     distance: float = 0.0
@@ -31,7 +31,7 @@ class Agreement(NamedTuple):
 
 
 def agreement(stated: Figure, cell: Cell) -> Agreement | None:
-    """None where the figure cannot be that cell's."""
+    """Compares a stated figure with a cell. Returns None if their kinds or units cannot be compared."""
     is_natural = cell.part is stated.part or cell.part in _ALSO_NATURAL.get(stated.part, ())
     if stated.part is Part.SIZE and not (cell.counts_people or cell.origin is Origin.TEXT):
         return None
@@ -91,7 +91,7 @@ def _holds(figure: Figure, cell: Cell, value: float) -> bool | None:
         # Follow-up of 40 months agrees with a time frame of "up to 5 years", and the record gives no more.
         is_within = cell.relation != "=" and Figure(0, 0, cell.part, value, relation=cell.relation).admits(figure.value)
         return None if is_patients_value or is_within else figure.admits(value, cell.step)
-    # One digit fits too much: "the interval includes 1" is not about a ratio of 0.97.
+    # A single digit matches too many rounded values: "the interval includes 1" is not about a ratio of 0.97.
     is_one_digit = figure.is_exact and figure.step == 1 and abs(figure.value) < 3 and not cell.unit
     if figure.is_denied or cell.is_unclear or (is_one_digit and not is_same and figure.admits(value)):
         return None

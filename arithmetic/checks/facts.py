@@ -1,4 +1,4 @@
-"""What the arithmetic tells the verdict member about a statement on NLI4CT's extracts that it cannot decide."""
+"""Writes facts for the verdict member about a statement on NLI4CT's extracts that the arithmetic cannot decide."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,11 +18,11 @@ from mgnet_ctr.statements.query import LineKey
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS
 
 MOST_WORDS = 60
-"""Facts go in front of the premise, so those that do not fit are left out."""
+"""The word limit for all facts together. They go in front of the premise, and those that do not fit are left out."""
 WORTH_TELLING = 0.35
-"""The probability from which a confirming link is passed on. A doubt must be likelier than not."""
+"""The probability above which a confirming link becomes a fact. A contradicting link needs more than 0.5."""
 NAMED_SHARE = 0.5
-"""Of a row's name, for the clause to count as naming it."""
+"""The share of a row's name that a clause must contain to count as naming that row."""
 MOST_ROWS, MOST_ARMS = 2, 4
 
 Fact = tuple[str, Sequence[LineKey]]
@@ -39,7 +39,7 @@ def facts_for(links: Sequence[Link], candidates: Candidates) -> Calculation | No
 
 
 def _facts(links: Sequence[Link], candidates: Candidates) -> Iterator[Fact]:
-    """The most telling first."""
+    """Yields each fact with its lines, most important first."""
     view, sentence = candidates.view, candidates.view.sentence
     linked = [link for link in links if link.best and (link.wrong > 0.5 or link.right > max(link.wrong, WORTH_TELLING))]
     equal = [link for link in linked if link.right > link.wrong and link.best and is_posted_as_stated(link)]
@@ -70,7 +70,7 @@ def is_posted_as_stated(link: Link) -> bool:
 
 
 def _named_rows(linked: Sequence[Link], candidates: Candidates) -> Iterator[Row]:
-    """The linked rows, then those whose names explain most of the clause's other words."""
+    """Yields up to `MOST_ROWS` rows: the linked ones, then those whose names best match the clause's other words."""
     view, weight = candidates.view, candidates.view.index.weight
     rows = [row for row in candidates.rows if row.kind not in (RowKind.TEXT, RowKind.ANALYSIS)]
     sure = [link.best.row for link in linked if link.best and link.best.row in rows]
@@ -91,7 +91,7 @@ def _named_rows(linked: Sequence[Link], candidates: Candidates) -> Iterator[Row]
 
 
 def _row_fact(row: Row, view: ClauseView) -> Fact:
-    """The row's values for the arms named, and how two of them compare."""
+    """Writes the row's values for the arms named, and compares them if there are two."""
     named = [place for mention in view.arms_in(row).mentions for place in sorted(mention.arms)]
     columns = [place for place, arm in enumerate(row.arms) if arm.position]
     places = list(dict.fromkeys(named + (columns if len(named) < 2 else [])))[:MOST_ARMS] or [0]
@@ -108,7 +108,7 @@ def _row_fact(row: Row, view: ClauseView) -> Fact:
 
 
 def contrast(cells: dict[str, Cell]) -> str:
-    """Of two arms' values, by the arms' names."""
+    """Compares two arms' values, keyed by arm name: "higher in Fictumab by 16.0 points (2.1 times)"."""
     in_order = sorted(cells.items(), key=lambda item: item[1].value)
     (low_name, low), (high_name, high) = in_order[0], in_order[-1]
     if low.value == high.value:

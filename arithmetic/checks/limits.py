@@ -1,4 +1,4 @@
-"""Sets a described patient's values against the numeric limits in the eligibility criteria."""
+"""Compares a described patient's values with the numeric limits in the eligibility criteria."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,10 @@ LIMITS_FOR_A_VALUE = 2
 
 
 def limit_facts(candidates: Candidates) -> Iterator[tuple[str, LineKey]]:
-    """Only facts: whether a limit admits or excludes, and what its exceptions are, is left to the verdict member."""
+    """Yields comparisons such as "9 g/dL is not at least 10 g/dL", each with the criterion's line.
+
+    The verdict member decides whether the limit admits or excludes, and what its exceptions are.
+    """
     view = candidates.view
     cells = [
         cell

@@ -14,14 +14,17 @@ from mgnet_ctr.statements.claims.figure import VERBAL, Figure, Part
 from mgnet_ctr.statements.query import LineKey
 
 WORTH_ASKING = 0.25
-"""A doubt this likely is passed on. Many such are groundless, so the member learns to look for itself."""
+"""The probability above which a suspected error becomes a note.
+
+Many are false alarms, so the member learns to check.
+"""
 MOST_UNMATCHED, MOST_FIGURES_OF_A_PATIENT = 4, 4
 
 
 class Note(NamedTuple):
     text: str
     lines: Sequence[LineKey] = ()
-    """It is told only if the first of these is shown. Without any, it always is."""
+    """The note is shown only if the first of these lines is in the premise. A note without lines is always shown."""
 
 
 def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
@@ -31,7 +34,7 @@ def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
         best, figure = link.best, link.figure
         is_sure = max(link.right, link.wrong) > 0.5
         if figure.part in VERBAL or figure.is_implied:
-            # Which row such a word is about is often misjudged, and the rows show most of what it would say.
+            # Words such as "higher" are often linked to the wrong row, and the rows already show most of this.
             if best and is_sure and figure.part in (Part.COMPARISON, Part.SHARE):
                 yield Note(step([figure], best, view.sentence), best.cell.lines)
         elif best and (link.wrong > max(link.right, WORTH_ASKING) or _is_worked_out(link)):
@@ -66,7 +69,7 @@ def _is_in_a_text(figure: Figure, candidates: Candidates) -> bool:
 
 
 def row_contrast(row: Row, places: Sequence[int], names: Sequence[str]) -> str:
-    """Which of the given arms, called by `names`, is higher; or highest and lowest."""
+    """Says which of two arms is higher, or which of several are highest and lowest. `names` label the arms."""
     cells = {name: values[-1] for place, name in zip(places, names, strict=True) if (values := arm_values(row, place))}
     if len(cells) < 2 or row.remark or row.kind is RowKind.SIZES:
         return ""

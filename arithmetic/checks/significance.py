@@ -11,7 +11,10 @@ _ONE_SIDED = re.compile(r"\b(?:one|1)[ -](?:sided|tailed)", re.IGNORECASE)
 
 
 def is_significant(analysis: Analysis) -> tuple[bool, str] | None:
-    """The answer and its reason. None where it is unclear, or the test is not one of a difference."""
+    """Returns whether the analysis is significant, and why.
+
+    Returns None if that is unclear, or for a test of non-inferiority or equivalence.
+    """
     if "inferiority" in analysis.hypothesis or "equivalence" in analysis.hypothesis:
         return None
     p, relation = analysis.p_value, analysis.p_relation
@@ -28,7 +31,7 @@ def is_significant(analysis: Analysis) -> tuple[bool, str] | None:
 
 
 def _levels(analysis: Analysis) -> set[float]:
-    """The levels that its comments state or, failing those, the ones that its design suggests."""
+    """Returns the significance levels that the analysis's notes state, or else those that its design suggests."""
     stated = {
         float(fraction) if fraction else float(percent) / 100
         for sentence in re.split(r"[.;] ", analysis.notes)

@@ -11,7 +11,7 @@ from mgnet_ctr.statements.claims.figure import VERBAL, Figure
 from mgnet_ctr.statements.query import LineKey
 
 LONGEST_NAME = 90
-"""In characters, of a row or an arm. The evidence shows them whole."""
+"""The most characters in a row's or an arm's name. The evidence still shows the full name."""
 VERDICTS = {True: "as stated", False: "contrary to the statement"}
 
 
@@ -20,7 +20,7 @@ def stated(figure: Figure, sentence: Sentence) -> str:
 
 
 def short_name(name: str) -> str:
-    """Keeps the end of a long name, where a row's own label stands."""
+    """Shortens a long name, keeping the row's own label after the last comma if that label is short."""
     head, _, label = name.rpartition(", ")
     if len(name) > LONGEST_NAME and head and len(label) < LONGEST_NAME // 2:
         return f"{shorten(head, LONGEST_NAME - len(label), placeholder='…')}, {label}"
@@ -34,13 +34,13 @@ def place_of(candidate: Candidate) -> str:
 
 
 def record_says(candidate: Candidate) -> str:
-    """The record's own value, with its row and arm: "Nausea, Fictumab: 62/200 (31.0%)"."""
+    """Writes the record's value with its row and arm: "Nausea, Fictumab: 62/200 (31.0%)"."""
     said = ": ".join(filter(None, (place_of(candidate), candidate.cell.text)))
     return f"{said} ({candidate.row.remark})" if candidate.row.remark else said
 
 
 def worked_steps(links: Iterable[Link], sentence: Sentence) -> str:
-    """One step for each cell, under the name of its row and arm."""
+    """Explains the links' comparisons, one step for each cell, under the name of its row and arm."""
     by_cell: dict[tuple[str, str, bool], tuple[Candidate, list[Figure]]] = {}
     for link in links:
         if best := link.best:
@@ -62,7 +62,7 @@ def worked_steps(links: Iterable[Link], sentence: Sentence) -> str:
 
 
 def said_once(steps: Sequence[str]) -> str:
-    """Joins steps, and gives a verdict that they share only after the last."""
+    """Joins steps with semicolons. A verdict that they all share, such as "as stated", is given only at the end."""
     steps = list(dict.fromkeys(steps))
     for ending in (f", {verdict}" for verdict in VERDICTS.values()):
         if steps and all(each.endswith(ending) for each in steps):
@@ -85,6 +85,6 @@ def _relation(figures: Sequence[Figure], holds: bool, sentence: Sentence) -> str
 
 
 def lines_of(links: Iterable[Link]) -> tuple[LineKey, ...]:
-    """The values' own lines first, then the headings that gave a time point or a rank."""
+    """Returns the linked cells' lines: those of values first, then the headings that gave a time point or a dose."""
     cells = sorted((link.best.cell for link in links if link.best), key=lambda cell: cell.origin is Origin.HEADING)
     return tuple(dict.fromkeys(line for cell in cells for line in cell.lines))

@@ -1,1 +1,1 @@
-"""Finds the cell of the record that each figure speaks of."""
+"""Finds the cell of the record that each figure refers to."""

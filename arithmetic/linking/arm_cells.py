@@ -1,4 +1,4 @@
-"""One arm's value as cells: what is posted, and what follows from it."""
+"""Builds the cells for one arm's value: the posted number and the numbers derived from it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +17,8 @@ def written(number: float | None) -> str:
 
 
 def count_cells(count: int, size: int | None, arm: int, lines: tuple[LineKey, ...]) -> Iterator[Cell]:
-    """So many people, with their denominator, their share and those who are left."""
+    """Yields cells for a count of people and, given the arm's size, for that size, the percentage and the complement.
+    """
     is_part = size is not None and size > 0 and count <= size
     text = f"{count}/{size} ({percentage(count, size)})" if size and is_part else str(count)
     cell = Cell(Part.AMOUNT, count, text, lines, (arm,), counts_people=True)
@@ -32,7 +33,10 @@ def count_cells(count: int, size: int | None, arm: int, lines: tuple[LineKey, ..
 
 
 def count_behind(share: Cell, size: int) -> Iterator[Cell]:
-    """61.5% of 13 people are 8. A share that no count gives, such as a survival estimate, yields nothing."""
+    """Yields the count that a percentage implies: 61.5% of 13 people are 8.
+
+    Yields nothing if no whole count gives that percentage, as with most survival estimates.
+    """
     count = round(share.value * size / 100)
     if size and abs(100 * count / size - share.value) <= share.step / 2 + 1e-9 and share.step * size <= 100:
         text = f"{count}/{size} ({share.text})"
@@ -42,7 +46,7 @@ def count_behind(share: Cell, size: int) -> Iterator[Cell]:
 
 
 def total_cells(cells: Sequence[Cell], arms: Sequence[int], total: int) -> Iterator[Cell]:
-    """The arms' people added up, if every arm counts them."""
+    """Yields cells for the sum of the arms' counts, or only for the sum of their sizes if some arm has no count."""
     posted = [
         cell for cell in cells if cell.counts_people and cell.origin is not Origin.COMPLEMENT and cell.arms[0] in arms
     ]

@@ -10,7 +10,7 @@ from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.trials.search.wording import concepts, stem
 
 GENERAL_WORDS = concepts("arm participant trial treatment dose mg day daily week therapy all only phase compared")
-"""These stand in arms' titles and descriptions without naming one."""
+"""Words that appear in arms' titles and descriptions but do not identify an arm."""
 LONGEST_GAP_IN_A_LIST = 30
 _BEFORE_AN_ARM = re.compile(r"\b(?:with|on|to|in|for|among|receiv\w+|given|taking|than|vs\.?|versus|and|the) $")
 _AFTER_AN_ARM = re.compile(r"[\w-]*(?: [\w-]+)? (?:arm|group|cohort|patient|participant|recipient)")
@@ -37,7 +37,7 @@ class Mention:
 def find_mentions(
     text: str, words: Sequence[Word], arms: Sequence[ArmName], meanings: dict[str, frozenset[str]]
 ) -> list[Mention]:
-    """`meanings` gives the words behind an abbreviation or a nickname."""
+    """Finds the phrases that name `arms`, in text order. `meanings` expands abbreviations and nicknames."""
     found = [*_numbered_mentions(text, words, arms)]
     columns = [place for place, arm in enumerate(arms) if arm.position]
     for word in words:
@@ -49,10 +49,10 @@ def find_mentions(
         if is_figure or word.key in GENERAL_WORDS or any(each.start <= word.start < each.end for each in found):
             continue
         if text.startswith((" trial", " study"), word.end) and not _AFTER_AN_ARM.match(text, word.end + 1):
-            continue  # "The fictumab trial" is all of it.
+            continue  # "The fictumab trial" names the whole trial, not an arm.
         for keys in ({word.key}, meanings.get(word.key, frozenset()) - GENERAL_WORDS):
             named = {place for place in columns if keys & arms[place].words}
-            # Descriptions hold many ordinary words, so one of those must stand where an arm's name would.
+            # Descriptions have many ordinary words, so a match counts only where an arm's name is expected.
             is_placed = _BEFORE_AN_ARM.search(text[max(word.start - 12, 0) : word.start]) or _AFTER_AN_ARM.match(
                 text, word.end
             )
@@ -73,7 +73,7 @@ def find_mentions(
 
 
 def _numbered_mentions(text: str, words: Sequence[Word], arms: Sequence[ArmName]) -> list[Mention]:
-    """ "Cohort 2" and "the secondary trial"."""
+    """Finds arms named by number or by trial, as in "cohort 2" and "the secondary trial"."""
     start, end = (words[0].start, words[-1].end) if words else (0, 0)
     mentions = []
     for found in _COHORT.finditer(text, start, end):
@@ -90,7 +90,7 @@ def _numbered_mentions(text: str, words: Sequence[Word], arms: Sequence[ArmName]
 
 
 def _plainest(mention: Mention, words: Sequence[Word], arms: Sequence[ArmName]) -> Mention:
-    """Breaks a tie between arms: "the primary trial" is its total, and "X" is not "X plus Y"."""
+    """Breaks a tie between arms: "the primary trial" picks that trial's total, and "X" picks "X" over "X plus Y"."""
     if totals := frozenset(place for place in mention.arms if not arms[place].position):
         return Mention(mention.start, mention.end, totals)
     said = {word.key for word in words if mention.start <= word.start < mention.end}
@@ -99,7 +99,7 @@ def _plainest(mention: Mention, words: Sequence[Word], arms: Sequence[ArmName]) 
 
 
 def arms_of_runs(text: str, runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]) -> list[Mention | None]:
-    """The arm of each run of figures: "5% on A and 9% on B", "on A 5%, on B 9%", "5% and 9% on A and B"."""
+    """Finds the arm of each run of figures: "5% on A and 9% on B", "on A 5%, on B 9%", "5% and 9% on A and B"."""
     named: list[Mention | None] = [None] * len(runs)
     taken: set[Mention] = set()
     for block in _parallel_runs(runs, mentions):
@@ -141,7 +141,8 @@ def _parallel_runs(runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]
 
 
 def _lists(mentions: Sequence[Mention], block: Sequence[int]) -> bool:
-    """Whether different arms are named, one for each run, or for each of the same number of runs in turn."""
+    """Whether the mentions name different arms that can be assigned to the block's runs in turn, with none left over.
+    """
     return (
         len(mentions) > 1 and len(block) % len(mentions) == 0 and len({each.arms for each in mentions}) == len(mentions)
     )
@@ -150,7 +151,7 @@ def _lists(mentions: Sequence[Mention], block: Sequence[int]) -> bool:
 def compared_arms(
     text: str, figures: Sequence[Figure], mentions: Sequence[Mention], arms: Sequence[ArmName]
 ) -> tuple[int, int] | None:
-    """The arm that a comparison is about and the one that it is set against, where each is one arm."""
+    """Returns the two arms of a comparison, (A, B) for "higher on A than on B", or None unless each side is one arm."""
     against = [
         mention
         for mention in mentions
@@ -162,7 +163,7 @@ def compared_arms(
         {place for each in own for place in each.arms} for own in ([m for m in mentions if m not in against], against)
     ]
     columns = {place for place, arm in enumerate(arms) if arm.position}
-    # Of two trials, each is its total or, lacking one, its only arm.
+    # With two trials, each is represented by its total or, lacking one, by its only arm.
     trials = {arm.trial: place for place, arm in sorted(enumerate(arms), key=lambda item: -item[1].position)}
     columns = set(trials.values()) if len(trials) == 2 else columns
     if len(columns) == 2:

@@ -1,4 +1,4 @@
-"""The cells that each figure of a clause could be, with what speaks for and against each."""
+"""Lists the cells that each figure of a clause could refer to, and whether it agrees with each."""
 
 import math
 import re
@@ -15,7 +15,7 @@ from mgnet_ctr.statements.claims.context import group_sizes
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, Figure, Part
 
 MOST_FIGURES = 60
-"""In one clause. Any more stay unlinked."""
+"""The most figures linked in one clause. Any more stay unlinked."""
 SMALLEST_POPULATION = 10
 MOST_ARMS_TO_PAIR = 3
 """With more arms, only the pair that the clause names is compared."""
@@ -34,7 +34,10 @@ class Candidate:
 
 
 class Candidates:
-    """Starts from the record: every figure is tried against every cell of the rows that the search found."""
+    """The candidate cells for a clause's figures.
+
+    Every figure is compared with every cell of the rows that the search found.
+    """
 
     def __init__(self, view: ClauseView) -> None:
         self.view = view
@@ -70,7 +73,10 @@ class Candidates:
         }
 
     def _readings_of_a_difference(self, found: list[Candidate]) -> list[Candidate]:
-        """ "Lowered it by 5" may be one arm's change or the gap between arms. One reading that fits is enough."""
+        """Filters the candidates for a difference, keeping only those that agree if any do.
+
+        "Lowered it by 5" may be one arm's change or the gap between arms, and one reading that fits is enough.
+        """
         readings = [
             each
             for each in found
@@ -83,7 +89,10 @@ class Candidates:
         return fitting or readings
 
     def _spare_other_populations(self) -> None:
-        """A size that the write-up repeats and no row has is a subgroup's, whose figures the record cannot belie."""
+        """Drops the cells that would contradict a subgroup's figures.
+
+        A group size that the write-up repeats, and that no candidate cell matches, is taken to be a subgroup's.
+        """
         query = self.view.query
         for run in self.view.runs.values() if query.context else ():
             sizes = [each for each in run if each.part is Part.SIZE] or run[:1]
@@ -103,7 +112,8 @@ class Candidates:
                     ]
 
     def _is_of_another_arm(self, candidate: Candidate) -> bool:
-        """A figure that is given for one arm is neither confirmed nor contradicted by another's cell."""
+        """Whether the figure is given for one arm and the cell belongs to another, so that it cannot check the figure.
+        """
         named, arms = self.view.arms_in(candidate.row), candidate.cell.arms
         own = named.of_run.get(candidate.figure.run)
         is_one_arm = len(arms) == 1 and candidate.row.arms[arms[0]].position > 0
@@ -115,15 +125,16 @@ class Candidates:
             return True
         if own is None or not is_one_arm or named.is_borrowed or arms[0] in own.arms:
             return False
-        # With several figures and no name found for this arm, the likelier fault is a name that went unrecognised.
+        # With several figures and no mention of this arm, its name has probably just not been recognised.
         is_alone = sum(run[0].part in OF_ONE_ARM and run[0].is_exact for run in self.view.runs.values()) <= 1
-        # Of two arms, though, a name that follows its figure at once leaves the other figure to the other arm.
+        # With only two arms, though, a name right after its figure leaves the other figure to the other arm.
         gap = self.view.sentence.text[self.view.runs[candidate.figure.run][-1].end : own.start]
         is_attached = sum(bool(arm.position) for arm in candidate.row.arms) == 2 and _ATTACHED.fullmatch(gap)
         return is_alone or bool(is_attached) or any(arms[0] in mention.arms for mention in named.mentions)
 
     def _is_not_enough(self, candidate: Candidate, of_row: list[Candidate]) -> bool:
-        """A figure that is given for each arm is not confirmed while another arm belies it."""
+        """Whether the cell agrees with a figure claimed for every arm ("5% in both groups") but another arm's does not.
+        """
         cell = candidate.cell
         if not (
             candidate.agreement.holds and candidate.figure.part in OF_ONE_ARM and _IN_EACH_ARM.search(self.view.text)
@@ -161,7 +172,7 @@ class Candidates:
         return math.fsum(self.rarity[figure] for figure in figures)
 
     def run_fit(self, candidate: Candidate) -> tuple[float, int]:
-        """The rarity of the run's other figures that the same arm's cells explain, and how many they belie."""
+        """Returns the summed rarity of the run's other figures that match this arm's cells, and how many do not."""
         support, misses = 0.0, 0
         is_rest = candidate.cell.origin is Origin.COMPLEMENT
         for other in self.view.runs[candidate.figure.run]:

@@ -13,7 +13,7 @@ class RowKind(Enum):
     ANALYSIS = auto()
     BASELINE = auto()
     SIZES = auto()
-    """The enrolment, and those who started a period."""
+    """The enrolment, or the number who started a period."""
     FLOW = auto()
     EVENT = auto()
     EVENT_TOTAL = auto()
@@ -25,7 +25,7 @@ class Origin(Enum):
     DERIVED = auto()
     """Worked out from one arm's numbers, as a share is from a count."""
     COMPLEMENT = auto()
-    """Those who did not have the event."""
+    """The participants who did not have the event."""
     BETWEEN_ARMS = auto()
     HEADING = auto()
     """A time point or threshold in the row's label, title or time frame."""
@@ -39,10 +39,10 @@ class ArmName:
     title: str
     words: frozenset[str]
     described: frozenset[str] = frozenset()
-    """The words of its description, which count only where no title has them."""
+    """The words of its description, which count only where no arm's title has them."""
     trial: Role = "primary"
     position: int = 0
-    """From 1, as in "cohort 2". A total of all arms has 0."""
+    """The column's number from 1, as in "cohort 2", or 0 for the total of all arms."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +53,9 @@ class Cell:
     """What the record says, such as "62/200 (31.0%)"."""
     lines: tuple[LineKey, ...]
     arms: tuple[int, ...] = ()
-    """Places in the row's `arms`. A comparison has the first arm set against the second."""
+    """Indices into the row's `arms`. In a comparison, the first arm is compared with the second."""
     step: float = 0
-    """The place of the last posted digit, or 0 for an exact value."""
+    """The precision of the posted value, such as 0.1 for "31.0", or 0 for an exact value."""
     unit: str = ""
     relation: str = "="
     origin: Origin = Origin.POSTED
@@ -75,7 +75,7 @@ class Row:
     line: LineKey
     """The line that names it."""
     label: frozenset[str]
-    """The words that tell it from the other rows of its table."""
+    """The words that distinguish it from the other rows of its table."""
     title: frozenset[str] = frozenset()
     details: frozenset[str] = frozenset()
     """The words of its time frame, unit and statistic."""
@@ -83,7 +83,7 @@ class Row:
     cells: list[Cell] = field(default_factory=list)
     statistic: str = ""
     remark: str = ""
-    """What a reader must know of its numbers, such as that they are only a floor."""
+    """A caveat about its numbers, such as that they are only a lower bound."""
     described: frozenset[str] = frozenset()
     """The words of its description and population, which help to find it but do not name it."""
     baseline: Row | None = None
@@ -99,7 +99,7 @@ class Row:
 
     @property
     def table(self) -> object:
-        """Shared by an outcome's rows and analyses."""
+        """A key for the row's table, which an outcome's rows and analyses share."""
         return self.line
 
     def arm_text(self, cell: Cell) -> str:

@@ -17,7 +17,7 @@ from mgnet_ctr.trials.search.wording import concepts
 NEAR = 45
 """How many characters on each side of a figure hold its nearest words."""
 _AXES, _OF_COUNTS = concepts("participant arm"), concepts("number rate percent incidence")
-"""What every table is a table of, and what every count of people gives."""
+"""Words that need no match in a row: the first set for any table, the second for counts of people."""
 _ITEM_END = re.compile(r"[,;] | and ")
 
 
@@ -48,7 +48,7 @@ class ClauseView:
         self._named: dict[Sequence[ArmName], NamedArms] = {}
 
     def keys(self, words: Iterable[Word]) -> frozenset[str]:
-        """The words, with each abbreviation's long form and each long form's abbreviation."""
+        """Returns the words' keys, adding each abbreviation's long form and each long form's abbreviation."""
         said = {word.key for word in words if word.figure is None or not _is_result(word.figure)}
         return frozenset(said).union(
             *(
@@ -65,7 +65,7 @@ class ClauseView:
         return next((word.key for word in self.clause.words if word.start >= figure.end), "")
 
     def item_of(self, figure: Figure) -> list[Word]:
-        """The words of the list item that holds the figure: "2 patients died" in "3 withdrew, 2 patients died"."""
+        """Returns the words of the figure's list item: "2 patients died" in "3 withdrew, 2 patients died"."""
         run = self.runs[figure.run]
         ends = [found.start() for found in _ITEM_END.finditer(self.sentence.text, self.clause.start, self.clause.end)]
         start = max((end for end in ends if end < run[0].start - 3), default=0)
@@ -73,7 +73,7 @@ class ClauseView:
         return [word for word in self.clause.words if start <= word.start < end]
 
     def unexplained(self, rows: Sequence[Row], reads_descriptions: bool = True) -> list[Word]:
-        """The words that are neither a figure's, nor in the rows, nor an arm's name."""
+        """Returns the clause's words that are not part of a figure, of the rows or of an arm's name."""
         known = frozenset().union(
             *(row.words if reads_descriptions else row.names for row in rows),
             *(arm.words for row in rows for arm in row.arms),
@@ -117,7 +117,7 @@ class ClauseView:
         return named
 
     def _earlier_mentions(self, arms: Sequence[ArmName]) -> list[Mention]:
-        """The arms in the order in which the text last named several."""
+        """Returns the arm mentions, in order, of the nearest earlier clause that names several arms."""
         earlier = [(self.sentence, each) for each in reversed(self.sentence.clauses) if each.start < self.clause.start]
         for text in sentences_before(self.query.statement, self.query.context):
             sentence = split_claims(text, is_one_clause=True)
@@ -134,5 +134,8 @@ def _run(figure: Figure) -> int:
 
 
 def _is_result(figure: Figure) -> bool:
-    """Times, doses and bounds can be a part of a row's name, as in "a fall of at least 30% by week 12"."""
+    """Whether a figure is a result.
+
+    Times, doses and bounds are not, since they can be part of a row's name: "a fall of at least 30% by week 12".
+    """
     return figure.relation == "=" and figure.part not in VERBAL | {Part.TIME, Part.DOSE}

@@ -13,7 +13,7 @@ CHANGE = stem("change")
 
 
 def arm_values(row: Row, arm: int) -> list[Cell]:
-    """An arm's value; for people, their count and then their share."""
+    """Returns an arm's value cells in a row. For people, these are the count and then the percentage."""
     return [
         cell
         for cell in row.cells
@@ -24,7 +24,10 @@ def arm_values(row: Row, arm: int) -> list[Cell]:
 
 
 def contrast_cells(row: Row, first: int, second: int, compares_counts: bool) -> Iterator[Cell]:
-    """`compares_counts` is true for "more patients", and false for "more common"."""
+    """Yields cells that compare two arms: their difference, their ratio and which is higher.
+
+    `compares_counts` is true for "more patients", and false for "more common", which compares percentages.
+    """
     if row.remark or row.kind is RowKind.ANALYSIS:
         return
     pairs = [
@@ -51,7 +54,7 @@ def contrast_cells(row: Row, first: int, second: int, compares_counts: bool) -> 
 
 
 def change_cells(row: Row) -> Iterator[Cell]:
-    """Each arm's rise or fall: posted as a change, or worked out from the table's baseline row."""
+    """Yields each arm's rise or fall, whether posted as a change or computed from the table's baseline row."""
     posts_changes = row.kind is RowKind.OUTCOME and CHANGE in row.label | row.title and "ratio" not in row.words
     for arm in range(len(row.arms)):
         for cell in arm_values(row, arm)[:1]:
@@ -68,7 +71,10 @@ def change_cells(row: Row) -> Iterator[Cell]:
 
 
 def summed_events(rows: Sequence[Row]) -> Row:
-    """NLI4CT adds up the cases of several events. In a record one patient may be in both rows, so they are not."""
+    """Adds several adverse events into one row, as NLI4CT's statements do.
+
+    Whole records are never summed, since one patient may be in both rows.
+    """
     cells: list[Cell] = []
     for arm in range(len(rows[0].arms)):
         counts = [cell for row in rows for cell in arm_values(row, arm)[:1]]

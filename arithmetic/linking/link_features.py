@@ -1,4 +1,4 @@
-"""Describes each candidate cell in numbers, from which the fitted link model tells how well it is supported."""
+"""Computes the features from which the link model scores each candidate cell."""
 
 import math
 import re
@@ -15,17 +15,17 @@ from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, VERBAL, Figure, Part
 from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 
 _OPENING = re.compile(r"(?:among|in|for|at|after|when|within)\b[^,]*,")
-"""A phrase that may confine all that follows to a subgroup, a time or an analysis."""
+"""An opening phrase that may restrict the clause to a subgroup, a time or an analysis: "among smokers,"."""
 _STATISTICS = (("mean", "median"), ("hazard", "odds"))
 
 
 def doubt(words: Sequence[Word], doubts: Mapping[str, float]) -> float:
-    """How much the words could change a claim. A word that the fit has seldom seen counts in full."""
+    """Sums how much each unmatched word could change a claim. A word that is not in `doubts` counts as 1."""
     return math.fsum(doubts.get(text, 1.0) for text in {word.text for word in words})
 
 
 def has_other_statistic(view: ClauseView, row: Row) -> bool:
-    """True for a mean set against a row of medians."""
+    """Whether the clause and the row use different statistics: mean and median, or hazard and odds."""
     return any(
         re.search(rf"\b{said}", view.text) and posted in row.statistic and posted not in view.text
         for pair in _STATISTICS
@@ -48,13 +48,13 @@ class LinkFeatures:
         self._runs = sorted(self.view.runs.values(), key=lambda run: run[0].start)
 
     def _held_by_the_record(self) -> float:
-        """The share of the rest of the write-up's telling figures that some row holds."""
+        """Returns the smoothed share of the write-up's other distinctive figures that appear in some row."""
         own = {figure.value for figure in self.found.figures}
         others = [figure for figure in telling_figures(self.view.query.context) if figure.value not in own]
         return (sum(len(self.view.index.rows_holding(figure)) > 0 for figure in others) + 1) / (len(others) + 2)
 
     def matrix(self, figure: Figure) -> np.ndarray:
-        """(candidates, features)"""
+        """Returns the features of the figure's candidates, as (candidates, features)."""
         own = self._figure_features(figure)
         left, right = self._phrases(figure)
         near = self.view.words_between(figure.start - NEAR, figure.end + NEAR)
@@ -78,7 +78,8 @@ class LinkFeatures:
         return self.view.index.weight(words & said) / max(self.view.index.weight(words), 1)
 
     def _phrases(self, figure: Figure) -> tuple[frozenset[str], frozenset[str]]:
-        """The words that lead up to the figure's run, back to the start of its list item, and those just after it."""
+        """Returns the words before the figure's run, back to the start of its list item, and the words just after it.
+        """
         run, text = self.view.runs[figure.run], self.view.sentence.text
         start = max(self.view.clause.start, text.rfind("); ", 0, run[0].start), text.rfind("), ", 0, run[0].start))
         later = [each.start for each in self.found.figures if each.start > run[-1].end and each.part not in VERBAL]
@@ -148,7 +149,7 @@ class LinkFeatures:
         ]
 
     def _qualifiers(self, row: Row, left_over: Sequence[Word]) -> list[Word]:
-        """The unexplained words next to the row's name, which may narrow it: "drug-related" serious events."""
+        """Returns the unmatched words next to the row's name, which may narrow it: "drug-related" serious events."""
         named = [word for word in self.view.clause.words if word.key in (row.label or row.title)]
         return [
             word
@@ -157,7 +158,7 @@ class LinkFeatures:
         ]
 
     def _place_features(self, figure: Figure, row: Row, left: frozenset[str], right: frozenset[str]) -> list[float]:
-        """What the clause's other figures and the words around this one say of the row."""
+        """Returns features for how well the clause's other figures, and the words around this one, match the row."""
         found, run = self.found, self.view.runs[figure.run]
         in_row, in_table = found.explained[row] - set(run), self._by_table[row.table] - set(run)
         others = [

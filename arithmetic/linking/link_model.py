@@ -19,9 +19,9 @@ class Link:
     wrong: float = 0.0
     """The probability that the record gives another value for it."""
     right: float = 0.0
-    """The probability that the record confirms it. The rest is that no cell settles it."""
+    """The probability that the record confirms it. `1 - right - wrong` is the probability that no cell settles it."""
     best: Candidate | None = None
-    """The likeliest cell, on the likelier of those two sides."""
+    """The likeliest cell that disagrees if `wrong` exceeds `right`, and otherwise the likeliest that agrees."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class LinkModel:
     bias: np.ndarray
     output: np.ndarray
     doubts: dict[str, float]
-    """For the words that the fit often met, how far each one changes a claim when the record lacks it."""
+    """For each word that was common in training, how much it changes a claim when the record lacks it."""
 
     def links(self, candidates: Candidates) -> list[Link]:
         features = LinkFeatures(candidates, self.doubts)
@@ -54,7 +54,10 @@ class LinkModel:
 
 
 def _following_the_results(link: Link, links: list[Link], candidates: Candidates) -> Link:
-    """A time point or rank belongs to the row that the clause's results are from, though another row may have it."""
+    """Marks a time point or rank as wrong if it disagrees with the rows that the clause's results are linked to.
+
+    "5.1 at week 12" is wrong if 5.1 is the value at week 24, even though the table also has a row for week 12.
+    """
     figure = link.figure
     is_the_only = sum(other.figure.part is figure.part for other in links) == 1
     if figure.part not in (Part.TIME, Part.OUTCOME_RANK) or not (is_the_only and link.best and link.right > 0.5):

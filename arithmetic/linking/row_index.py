@@ -1,4 +1,4 @@
-"""Finds the few rows that a clause may speak of, by its words and by its numbers."""
+"""Finds the few rows that a clause may refer to, by its words and by its numbers."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -48,7 +48,7 @@ class RowIndex:
 
     @cached_property
     def arm_of_line(self) -> dict[LineKey, tuple[Row, int]]:
-        """The row of each line of a table, and the place of its arm."""
+        """Maps each line of a table to its row and the index of its arm."""
         return {
             cell.lines[0]: (row, cell.arms[0])
             for row in self.rows
@@ -58,7 +58,7 @@ class RowIndex:
         }
 
     def weight(self, words: Iterable[str]) -> float:
-        """How much the words say. One that few tables have counts for more."""
+        """Returns the summed weight of the words. A word that few tables have weighs more."""
         return math.fsum(self._weights.get(word, 1.5) for word in words)
 
     def rows_holding(self, figure: Figure) -> np.ndarray:
@@ -67,7 +67,7 @@ class RowIndex:
         return np.unique(self._rows_of_values[start:end])
 
     def rarity(self, figure: Figure) -> float:
-        """From 0 to 1: how unlikely it is that a row holds this figure by chance."""
+        """Scores from 0 to 1 how unlikely a row is to match this figure by chance."""
         if not figure.is_exact or figure.part is Part.LEVEL:
             return 0.1
         digits = len(str(round(abs(figure.value) / figure.step)))
@@ -99,7 +99,7 @@ def _best(scores: np.ndarray, count: int) -> list[int]:
 
 
 def row_index(query: Query) -> RowIndex:
-    """The index is built once for all the statements on the same trials."""
+    """Returns the row index of the query's trials, which is cached for other statements on the same trials."""
     return _index_of(*query.trials.values())
 
 

@@ -1,4 +1,4 @@
-"""The rows of a trial's outcomes, analyses, participant flow, baseline and adverse events."""
+"""Builds rows from a trial's outcomes, analyses, participant flow, baseline and adverse events."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -58,11 +58,11 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _arm_names(trial: Trial, role: Role, groups: Sequence[Group]) -> tuple[ArmName, ...]:
-    """The table's columns, and one for their total if it has none."""
+    """Returns the table's columns, and adds one for the total if there are several and none is a total."""
     names = []
     protocol = {arm.group.title.casefold(): arm for arm in trial.tables.arms}
     kinds = [f"{group.title.lower()} {getattr(protocol.get(group.title.casefold()), 'kind', '')}" for group in groups]
-    # Records often type both arms as comparators, so the plainest sign of a control that any arm has decides.
+    # Records often type both arms as comparators, so use the clearest sign of a control that only some arms have.
     sign = next(
         (sign for sign in CONTROL_SIGNS if 0 < sum(bool(re.search(sign, kind)) for kind in kinds) < len(kinds)),
         CONTROL_SIGNS[0],

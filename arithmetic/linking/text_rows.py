@@ -1,4 +1,4 @@
-"""The numbers in a record's running text: criteria, doses, descriptions and comments."""
+"""Builds rows from the numbers in a record's running text: criteria, doses, descriptions and comments."""
 
 import re
 from collections.abc import Iterator
@@ -15,16 +15,16 @@ from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 from mgnet_ctr.trials.trial import RESULTS, Trial
 
 NEAR = 45
-"""How many characters on each side of a number say what it is."""
+"""How many characters on each side of a number are taken as its context."""
 LONGEST_TEXT = 2000
 _TIMES_A_DAY = {2: r"twice[ -](?:a |per )?da|\bbid\b|b\.i\.d", 3: r"three times (?:a |per )?da|\btid\b|t\.i\.d"}
 
 
 def text_rows(trial: Trial, role: Role) -> Iterator[Row]:
-    """One row for each line with a number that no table holds."""
+    """Yields one row for each line outside the tables that contains a number."""
     tables = trial.tables
     in_tables = {line for outcome in tables.outcomes for line in (outcome.line, *(a.line for a in outcome.analyses))}
-    if tables.enrolment:  # A planned number is no one's count, so only a reader may use it.
+    if tables.enrolment:  # A planned enrolment is not an actual count, so it is left to the verdict member.
         in_tables.add(tables.enrolment.line)
     limits = {limit.line: sign for limit, sign in ((tables.minimum_age, ">="), (tables.maximum_age, "<=")) if limit}
     seen = set()
