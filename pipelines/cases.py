@@ -1,4 +1,4 @@
-"""A clause made ready for the members: what the arithmetic found, and the lines worth reading."""
+"""Defines `Case`: a clause prepared for the members, with the arithmetic's findings and the lines to read."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +11,10 @@ from mgnet_ctr.trials.search.record_passages import Passage
 from mgnet_ctr.trials.trial import Trial
 
 MOST_LINES_READ_WHOLE, MOST_CHARACTERS_READ_WHOLE = 500, 50_000
-"""NLI4CT's largest sections have 146 lines and 12,837 characters. One far beyond that is searched as a record is."""
+"""The limits beyond which an extract's section is searched like a record instead of being read whole.
+
+NLI4CT's largest sections have 146 lines and 12,837 characters.
+"""
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Case:
     query: Query
     """Its statement is the clause, as the members read it."""
     lines: tuple[LineKey, ...] = ()
-    """In reading order."""
+    """The lines to read, in reading order."""
     word_scores: tuple[float, ...] = ()
     """Each line's BM25 score."""
     check: ClauseCheck | None = None
@@ -29,11 +32,11 @@ class Case:
     passage_scores: tuple[float, ...] = ()
     """On a whole record, each line's probability of being evidence according to the passage ranker."""
     evidence_scores: tuple[float, ...] = ()
-    """Each line's probability of being evidence, once the evidence members have spoken."""
+    """Each line's probability of being evidence, as set by `find_evidence`."""
     criterion: Criterion | None = None
-    """For a note on a patient. The case's statement is then the criterion, and its premise the note."""
+    """Set only for a note on a patient. The case's statement is then the criterion, and its premise the note."""
     other_statement: str = ""
-    """For the joint network."""
+    """The second statement of a pair, for the joint network."""
 
     @cached_property
     def domain(self) -> str:
@@ -63,9 +66,9 @@ def criterion_case(query: Query, criterion: Criterion) -> Case:
 
 
 def domain_of(query: Query) -> str:
-    """NLI4CT's sections, lone statements and a write-up's sentences differ in how often they are false.
+    """Returns the calibration domain of a query: "benchmark", "record" or "write-up".
 
-    So each is calibrated apart.
+    Each is calibrated separately, since they differ in how often their statements are false.
     """
     if query.section and all(_is_read_whole(each, query.section) for each in query.trials.values()):
         return "benchmark"

@@ -1,4 +1,4 @@
-"""Shares a clause's verdict out among its claims, so that a wrong figure is pointed at alone."""
+"""Splits a clause's verdict into claims, so that a result can point at the one figure that is wrong."""
 
 from dataclasses import dataclass, replace
 from textwrap import shorten
@@ -15,7 +15,7 @@ from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, LineKey
 
 SUSPECT = 0.15
-"""Where the verdict member finds a clause false, a figure that is this likely to be wrong shares the blame."""
+"""The least probability of being wrong at which a figure is blamed for a contradicted clause."""
 SWAPPED_ARMS = "Its figures are posted for another arm"
 WORDS_OF_A_LINE = 24
 LINES_OF_A_CLAIM = 3
@@ -33,7 +33,7 @@ class Claim:
 
 
 def claims_of(case: Case, scores: dict[str, float], evidence: Scores) -> list[Claim]:
-    """One claim for each figure, and one for the clause's words unless the figures have settled it."""
+    """Returns a claim for each figure, and one for the whole clause unless the figures explain its verdict."""
     label = max(scores, key=scores.__getitem__)
     evidence = best_first([evidence], LINES_OF_A_CLAIM)
     line = missing_results(case) if label == NOT_ADDRESSED else None
@@ -82,7 +82,7 @@ def _linked(case: Case, link: Link, claim: Claim) -> Claim:
 
 
 def _quoted(case: Case, key: LineKey, figure: str = "") -> str:
-    """The stretch of a line that bears on the clause, after the arm or outcome that a bare value stands under."""
+    """Quotes the part of a line that is relevant to the clause, after its headings, such as the outcome and arm."""
     line = case.query.line(key)
     headings = [line.headings[0], line.headings[-1]] if line.row is not None and line.headings else line.headings[:1]
     place = ", ".join(

@@ -31,7 +31,7 @@ __all__ = ["CtrEntailmentPipeline", "EnsembleConfig", "EnsembleModel"]
 RECTIFY_MODES = ("logic", "paper", "none")
 OPTIONS = ("rectify", "binary", "trials", "batch_size", "reader", "reader_model")
 STATEMENTS_AT_ONCE = 256
-"""Enough to find batches of like length, and few enough that memory does not follow the job."""
+"""The statements judged together: enough to batch by length, and few enough to bound memory on a large job."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class CtrEntailmentPipeline(Pipeline):
         model.load_members()
 
     def __getstate__(self) -> dict[str, Any]:
-        """`Dataset.map` pickles a pipeline. A copy gets no lock, no connection and no reader's key."""
+        """Leaves the lock, the connections and the reader's key out of a pickle, such as `Dataset.map` makes."""
         unshared = _unshared_state()
         return {name: value for name, value in self.__dict__.items() if name not in unshared}
 
@@ -76,7 +76,7 @@ class CtrEntailmentPipeline(Pipeline):
         self.__dict__ |= state | _unshared_state()
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
-        """One result for one dict, and a list in the same order for a list, tuple, iterator or Dataset of them.
+        """Checks statements. Returns one result for a dict, or a list in order for a list, tuple, iterator or Dataset.
 
         Args:
             rectify: "logic" (the default where the model has a joint network), "paper" or "none".
@@ -100,14 +100,14 @@ class CtrEntailmentPipeline(Pipeline):
         return audit_document(self, document, trial_or_reference(trial), **options)
 
     def judge(self, queries: list[Query], options: Options) -> list[Result]:
-        """The first half of a call: each statement on its own, so that several callers' may go together."""
+        """Runs the first half of a call, judging each statement independently, so several callers can share a batch."""
         results = []
         for start in range(0, len(queries), STATEMENTS_AT_ONCE):
             results += self.postprocess(self._forward(queries[start : start + STATEMENTS_AT_ONCE], options), options)
         return results
 
     def review(self, queries: list[Query], results: list[Result], options: Options) -> list[Result]:
-        """The second half of a call: the reader, and then rectification among one caller's statements."""
+        """Runs the second half of a call: the second reader, then rectification among one caller's statements."""
         if reader := self.reader(options):
             results = read_again(reader, self.model.config, queries, results)
         return self.rectify(queries, results, options.rectify, options.batch_size)
@@ -119,7 +119,7 @@ class CtrEntailmentPipeline(Pipeline):
         return self._readers(options.reader, options.reader_model) if options.reader and options.reader_model else None
 
     def options(self, **given: Any) -> Options:
-        """A call's options over the pipeline's own, checked."""
+        """Merges a call's options over the pipeline's defaults, and validates them."""
         if unknown := given.keys() - OPTIONS:
             raise InputError(f"Unknown option {', '.join(sorted(unknown))}. The options are {', '.join(OPTIONS)}.")
         options = self._defaults | {key: value for key, value in given.items() if value is not None}
@@ -182,7 +182,10 @@ class CtrEntailmentPipeline(Pipeline):
 
 
 def _unshared_state() -> dict[str, Any]:
-    """Threads take turns at the model: one pass fills the cores, and passes side by side would multiply memory."""
+    """Creates the lock and caches that each copy of a pipeline has for itself.
+
+    The lock makes threads take turns at the model: one pass fills the cores, and parallel passes multiply memory.
+    """
     return {
         "_model_lock": threading.Lock(),
         "_libraries": lru_cache(maxsize=8)(TrialLibrary),

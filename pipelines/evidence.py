@@ -11,16 +11,16 @@ from mgnet_ctr.pipelines.verdicts import LIKELY, links_of, missing_results
 from mgnet_ctr.statements.query import NOT_ADDRESSED, LineKey, Query
 
 MOST_LINES_OF_A_RECORD = 5
-"""For each trial. The benchmark's own evidence can be a whole section, so it has no such limit."""
+"""The most evidence lines shown for each trial. NLI4CT has no limit, since its evidence can be a whole section."""
 RUNNERS_UP = 3
 WORTH_A_LOOK = 0.12
-"""A record often says a thing twice, so the few best lines are also shown if they reach this share of the top score."""
+"""The share of the top score above which a runner-up line is also shown, since records often repeat themselves."""
 
 Scores = dict[LineKey, float]
 
 
 def chosen_lines(case: Case, calibration: Calibration, label: str | None, needs_review: bool) -> Scores:
-    """Best first. Only a sure NotAddressed may show none."""
+    """Returns the evidence lines with their scores, best first. Only a confident NotAddressed may have none."""
     may_be_addressed = label != NOT_ADDRESSED or needs_review
     scores = dict(zip(case.lines, calibration.evidence(np.array(case.evidence_scores)).tolist(), strict=False))
     if not case.is_benchmark:

@@ -27,7 +27,7 @@ NEIGHBOURS = 4
 """How many of the most similar statements each one is compared with."""
 CONFIDENT = 0.9
 MOST_STATEMENTS_FOR_PAPER = 200
-"""On one premise. Equation 24 compares every pair."""
+"""The most statements on one premise with rectify="paper", whose equation 24 compares every pair."""
 PAIRS_AT_ONCE = 2048
 
 Relate = Callable[[Sequence[tuple[Query, Query]]], list[np.ndarray]]
@@ -37,9 +37,9 @@ Relate = Callable[[Sequence[tuple[Query, Query]]], list[np.ndarray]]
 @dataclass
 class Premise:
     queries: list[Query]
-    """Distinct, and sorted by statement, so that the order of the input cannot matter."""
+    """The distinct queries, sorted by statement so that the order of the input cannot matter."""
     places: list[list[int]]
-    """Where each stands in the input."""
+    """Each query's indices in the input."""
     pairs: list[Pair]
 
 
@@ -79,7 +79,7 @@ def _updated(query: Query, result: Result, probabilities: np.ndarray, review_bel
     verdict = verdict_fields(probabilities, review_below)
     if verdict["label"] == result["label"]:
         return result | verdict
-    # The other statement says nothing of which part is at fault, so the new label is the whole statement's.
+    # Rectification does not show which claim is at fault, so the new label covers the whole statement.
     whole = claim_entry(query, Claim(0, len(query.statement), verdict["label"], verdict["score"], None, {}, "model"))
     confirmed = [
         claim for claim in result["claims"] if claim["judged_by"] == "arithmetic" and claim["label"] == ENTAILMENT
@@ -89,7 +89,7 @@ def _updated(query: Query, result: Result, probabilities: np.ndarray, review_bel
 
 
 def _premises(queries: Sequence[Query], results: Sequence[Result]) -> list[Premise]:
-    """Notes on patients are left out: two patients are not rival accounts of one fact."""
+    """Groups the statements by premise. Notes on patients are left out, since two patients cannot conflict."""
     by_premise: dict[object, dict[str, list[int]]] = {}
     for place, query in enumerate(queries):
         if "criteria" in results[place]:
@@ -110,8 +110,8 @@ def _all_pairs(queries: list[Query]) -> list[Pair]:
 
 
 def _near_pairs(queries: list[Query], results: list[Result]) -> list[Pair]:
-    """Each verdict that can change, with those of its neighbours that could change it."""
-    if len(queries) < 2 or queries[0].context:  # The sentences of a write-up are not rival accounts of one fact.
+    """Pairs each statement that the arithmetic has not decided with similar ones that could change its verdict."""
+    if len(queries) < 2 or queries[0].context:  # A write-up's sentences are not alternatives to each other.
         return []
     tokens = [concept_tokens(query.statement) for query in queries]
     index = WordIndex(tokens)
@@ -128,14 +128,17 @@ def _near_pairs(queries: list[Query], results: list[Result]) -> list[Pair]:
 
 
 def _could_conflict(first: Result, second: Result) -> bool:
-    """Statements that rest on different lines are unrelated, and two that are both false agree however related."""
+    """Whether two verdicts could be inconsistent.
+
+    They cannot be if their evidence is disjoint, or if they share a label other than Entailment.
+    """
     lines, other_lines = set(evidence_keys(first)), set(evidence_keys(second))
     is_apart = bool(lines and other_lines) and lines.isdisjoint(other_lines)
     return not is_apart and (first["label"] != second["label"] or first["label"] == ENTAILMENT)
 
 
 class Names(NamedTuple):
-    """What a statement speaks of."""
+    """The cohorts and words that a statement mentions, and the words of its evidence."""
 
     cohorts: set[str]
     words: set[str]
@@ -149,7 +152,7 @@ def _names(query: Query, tokens: list[str], result: Result, line_words: Callable
 
 
 def _differ(first: Names, second: Names) -> bool:
-    """Whether each names a cohort, or has a word of some line, that is not the other's: "3 had nausea", "3 had rash".
+    """Whether two statements are about different cohorts or lines, as "3 had nausea" and "3 had rash" are.
 
     NLI4CT often makes a false statement by swapping a name, so the joint network takes such pairs to be exclusive.
     """

@@ -1,4 +1,4 @@
-"""A statement's way from its clauses to their verdicts: split, find the evidence, judge."""
+"""Runs the stages that judge a statement: split it into clauses, find their evidence, and ask the verdict members."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ class JudgedClause:
 
 @dataclass(frozen=True)
 class Judgement:
-    """Everything that the arithmetic and the members said of a statement, before calibration."""
+    """The output of the arithmetic and the members for one statement, before calibration."""
 
     query: Query
     clauses: list[JudgedClause]
@@ -46,7 +46,10 @@ def judge_queries(model: EnsembleModel, queries: Sequence[Query], batch_size: in
 
 
 def judge_with(ask_members: Ask, config: EnsembleConfig, queries: Sequence[Query]) -> list[Judgement]:
-    """Verdict members are not asked what the arithmetic has decided."""
+    """Judges queries, calling `ask_members` for predictions.
+
+    Clauses that the arithmetic decides skip the verdict members.
+    """
     renamings = [with_roles(query) if config.uses_arithmetic else Renaming(query) for query in queries]
     notes = [read_note(query) if config.uses_arithmetic and config.verdict_weights else None for query in queries]
     split = [
@@ -69,9 +72,10 @@ def judge_with(ask_members: Ask, config: EnsembleConfig, queries: Sequence[Query
 
 
 def find_evidence(ask_members: Ask, config: EnsembleConfig, cases: Sequence[Case]) -> list[JudgedClause]:
-    """Gives each case its `evidence_scores`. On a record, a decided clause's linked lines are its evidence.
+    """Gives each case its `evidence_scores`.
 
-    A write-up keeps close to the record's words, so there the passage ranker needs no help.
+    On a record, a clause that the arithmetic decided keeps its linked lines. A write-up's clauses use the passage
+    ranker's scores alone, since they stay close to the record's words.
     """
     weights = config.evidence_weights
     clauses = [JudgedClause(replace(case, evidence_scores=case.passage_scores), {}) for case in cases]

@@ -1,4 +1,4 @@
-"""Cheap facts about each line that a small encoder learns slowly: overlap, position and which cohort is meant."""
+"""Computes line features that a small encoder would learn slowly: word overlap, position and which cohort is meant."""
 
 import math
 import re

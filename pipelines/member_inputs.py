@@ -1,4 +1,4 @@
-"""Turns a case into a member's input, and puts cases to the members."""
+"""Turns cases into the members' inputs, and runs the members on them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -35,6 +35,6 @@ def encoded(member: Member, case: Case) -> Features:
 def ask(
     model: EnsembleModel, names: Iterable[str], cases: Sequence[Case], batch_size: int | None = None
 ) -> list[dict[str, Prediction]]:
-    """The named members' predictions for each case."""
+    """Returns the named members' predictions for each case."""
     said = model(names if cases else (), lambda config: [member_input(case, config) for case in cases], batch_size)
     return [{name: own[number] for name, own in said.items()} for number in range(len(cases))]

@@ -10,7 +10,7 @@ Pair = tuple[int, int]
 
 
 def rectify_as_paper(probabilities: np.ndarray, equivalent: Collection[Pair]) -> np.ndarray:
-    """Equation 24, on (statements, 2). Every pair that is not equivalent counts as opposed."""
+    """Applies THiFLY's equation 24 to (statements, 2). Every pair that is not equivalent counts as opposed."""
     same = np.eye(len(probabilities))
     for first, second in equivalent:
         same[first, second] = same[second, first] = 1
@@ -20,7 +20,7 @@ def rectify_as_paper(probabilities: np.ndarray, equivalent: Collection[Pair]) ->
 def rectify_by_logic(
     probabilities: np.ndarray, equivalent: Sequence[Pair], exclusive: Sequence[Pair], fixed: Collection[int] = ()
 ) -> np.ndarray:
-    """Equivalent statements share a label, and exclusive ones are not both entailed. All else stays as it is.
+    """Adjusts probabilities so that equivalent statements share a label and exclusive ones are not both entailed.
 
     `probabilities` is (statements, labels). Statements in `fixed` never change. Ties go to the lower number.
     """
@@ -55,7 +55,7 @@ def rectify_by_logic(
 def _equivalence_groups(
     equivalent: Sequence[Pair], rivals: dict[int, set[int]], fixed_labels: dict[int, int]
 ) -> list[list[int]]:
-    """Joins equivalent statements, except where that would join rivals or differing fixed labels."""
+    """Groups equivalent statements, unless a group would hold an exclusive pair or different fixed labels."""
     group_of = {number: [number] for number in rivals}
     for first, second in sorted(equivalent):
         if group_of[first] is group_of[second]:
@@ -68,7 +68,7 @@ def _equivalence_groups(
 
 
 def _given_rival(belief: float, rival_belief: float, label_count: int) -> np.ndarray:
-    """The weaker statement's probabilities, on the condition that not both are true."""
+    """Returns the probabilities of the weaker of two exclusive statements, given that not both are true."""
     rival_belief = max(rival_belief, belief)
     true = min(belief * (1 - rival_belief) / max(1 - belief * rival_belief, 1e-12), 0.499)
     probabilities = np.zeros(label_count)

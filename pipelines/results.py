@@ -48,14 +48,17 @@ class ClauseResult:
 
 
 def verdict_fields(probabilities: np.ndarray, review_below: float) -> Result:
-    """`probabilities` follow `LABELS`, and may leave out the last."""
+    """Builds a result's label, scores and review flag. `probabilities` follow `LABELS`, and may leave out the last."""
     scores = dict(zip(LABELS, (probabilities / probabilities.sum()).tolist(), strict=False))
     label = max(scores, key=scores.__getitem__)
     return {"label": label, "score": scores[label], "scores": scores, "needs_review": scores[label] < review_below}
 
 
 def to_result(judgement: Judgement, config: EnsembleConfig, binary: bool) -> Result:
-    """One contradicted clause makes a Contradiction, and Entailment needs every clause confirmed."""
+    """Builds a statement's result.
+
+    One contradicted clause makes a Contradiction, and Entailment needs every clause confirmed.
+    """
     query = judgement.query
     if judgement.note:
         return _patient_result(judgement, judgement.note, config, binary)
@@ -65,7 +68,7 @@ def to_result(judgement: Judgement, config: EnsembleConfig, binary: bool) -> Res
     )
     deciding = next(filter(None, by_label), clauses)
     label = deciding[0].verdict["label"]
-    # The surest accusation or gap speaks for the statement, but only the least sure confirmation does.
+    # Entailment takes its least confident clause's scores, and the other labels their most confident one's.
     verdict = (min if label == ENTAILMENT else max)(
         (each.verdict for each in deciding), key=lambda own: own["score"] or 0
     )
@@ -102,7 +105,7 @@ def _patient_result(judgement: Judgement, note: PatientNote, config: EnsembleCon
 
 
 def _statement_evidence(clauses: list[ClauseResult]) -> Scores:
-    """On a record, the lines that belie a figure come first."""
+    """Merges the clauses' evidence. On a record, the lines that contradict a figure come first."""
     evidence, case = best_first(each.evidence for each in clauses), clauses[0].case
     if case.is_benchmark or not evidence:
         return evidence
@@ -117,7 +120,7 @@ def _clause_result(clause: JudgedClause, config: EnsembleConfig, binary: bool) -
     case, calibration = clause.case, config.calibration_for(clause.case.domain)
     verdict = NO_VERDICT
     if config.verdict_weights:
-        # An empty section says nothing, whatever the members make of it.
+        # An empty section is NotAddressed, whatever the members predict.
         is_empty = not case.lines and not (binary and case.is_benchmark)
         probabilities = np.eye(len(LABELS))[NEUTRAL] if is_empty else clause_verdict(config, clause)
         verdict = verdict_fields(_as_binary(probabilities, case) if binary else probabilities, calibration.review_below)
@@ -132,12 +135,15 @@ def _clause_result(clause: JudgedClause, config: EnsembleConfig, binary: bool) -
 
 
 def _as_binary(probabilities: np.ndarray, case: Case) -> np.ndarray:
-    """Silence counts as denial. On the benchmark the calibration has already fitted that."""
+    """Reduces three labels to two by adding NotAddressed to Contradiction.
+
+    On NLI4CT it is dropped instead, since the calibration already accounts for it.
+    """
     return np.array([probabilities[FALSE] + probabilities[NEUTRAL] * (not case.is_benchmark), probabilities[TRUE]])
 
 
 def _is_disputed(clause: ClauseResult) -> bool:
-    """True where the arithmetic suspects a figure, and the verdict member does not."""
+    """Whether the arithmetic finds any of the clause's figures likely to be wrong."""
     return any(link.wrong > LIKELY for link in links_of(clause.case))
 
 
@@ -148,7 +154,7 @@ def _calculation(deciding: list[ClauseResult], label: str | None) -> str | None:
 
 
 def claim_entry(query: Query, claim: Claim) -> Result:
-    """Its place is given in the statement as it was typed, whose spaces may since have been tidied."""
+    """Writes a claim as a dict, with offsets into the statement as it was typed, before its spaces were normalised."""
     start, end, typed = claim.start, claim.end, query.typed or query.statement
     if query.typed:
         first = len(typed) - len(typed.lstrip())

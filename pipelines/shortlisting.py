@@ -12,16 +12,19 @@ from mgnet_ctr.trials.search.record_passages import ARMS, Passage
 from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 
 MOST_PASSAGES, MOST_ARMS = 12, 5
-"""For each trial, and for each row."""
+"""The most passages kept for each trial, and the most arms kept for each row."""
 COMPANIONS = {"row": ("title", "Analysis"), "Analysis": ("title", "row"), ARMS: ("Design",)}
 COMPANION = 0.2
-"""The share of its companion's score that a passage gets at least."""
+"""A passage scores at least this share of a related passage's score, as listed in `COMPANIONS`."""
 UNNAMED_ARM = 0.4
 """The share of its row's score that a line gets where the clause names only other arms."""
 
 
 def prepare_case(query: Query, check: ClauseCheck | None = None) -> Case:
-    """The benchmark's sections are read whole. A clause that the arithmetic has decided needs only its own lines."""
+    """Builds a case with the lines that the members will read.
+
+    These are the whole section on NLI4CT, the linked lines if the arithmetic decided, or else the best passages.
+    """
     if domain_of(query) == "benchmark":
         lines = tuple(query.line_keys())
         return Case(query, lines, _word_scores(query, lines), check)
@@ -44,7 +47,7 @@ def passage_features(query: Query, role: Role, check: ClauseCheck | None) -> Pas
 
 
 def _best_lines(query: Query, role: Role, check: ClauseCheck | None) -> list[tuple[LineKey, Passage, float]]:
-    """In reading order."""
+    """Returns the lines of one trial's top passages, each with its passage and score, in reading order."""
     features = passage_features(query, role, check)
     if not features.passages:
         return []
@@ -59,7 +62,7 @@ def _best_lines(query: Query, role: Role, check: ClauseCheck | None) -> list[tup
 
 
 def _with_companions(passages: list[Passage], scores: np.ndarray) -> np.ndarray:
-    """An outcome's values and its analysis explain each other, and so do the design and the arms."""
+    """Raises the scores of passages that explain a high-scoring one, as an analysis explains its outcome's values."""
     best: dict[tuple[str, str], int] = {}
     for number in np.argsort(-scores, kind="stable").tolist():
         best.setdefault((passages[number].topic, passages[number].kind), number)
@@ -73,7 +76,10 @@ def _with_companions(passages: list[Passage], scores: np.ndarray) -> np.ndarray:
 def _line_shares(
     passage: Passage, role: Role, words: frozenset[str], check: ClauseCheck | None
 ) -> dict[LineKey, float]:
-    """A row's lines for the arms that the clause names or gives figures for come first."""
+    """Returns the passage's lines to keep, each with its share of the passage's score.
+
+    In a row, the arms that the clause names or gives figures for are preferred.
+    """
     keys = [LineKey(role, line.section, line.index) for line in passage.lines]
     if passage.kind != "row":
         return dict.fromkeys(keys[: 2 * MOST_ARMS], 1.0)

@@ -13,7 +13,7 @@ from mgnet_ctr.statements.query import Query
 
 
 def cases_of(query: Query, uses_arithmetic: bool) -> list[Case]:
-    """One case for each clause. The papers' systems, and NLI4CT's statements, take a statement whole."""
+    """Returns one case for each clause. NLI4CT's statements, and all statements in the papers' systems, stay whole."""
     if not uses_arithmetic:
         return [prepare_case(query)]
     cases = [prepare_case(clause, check) for clause, check in worded_clauses(query)]
@@ -30,7 +30,7 @@ def worded_clauses(query: Query) -> list[tuple[Query, ClauseCheck]]:
 
 
 def _worded(sentence: Sentence, clause: Clause, context: str) -> str:
-    """The clause as a sentence, without references, and with the abbreviations that only its context explains."""
+    """Rewrites a clause as a sentence, dropping references and expanding the abbreviations that its context defines."""
     pairs = zip(plain_signs(sentence.original), sentence.text, strict=True)
     text = "".join(own if kept != " " else " " for own, kept in pairs)[clause.start : clause.end]
     text = re.sub(r" (?=[,;.)])", "", " ".join(text.split()))

@@ -18,7 +18,7 @@ _IN_ORDER: dict[str, Role] = {"first": "primary", "second": "secondary"}
 @dataclass(frozen=True)
 class Renaming:
     query: Query
-    """With the roles in its statement."""
+    """The query, with "the primary trial" and "the secondary trial" in place of the names."""
     changes: tuple[tuple[int, int, int], ...] = ()
     """For each name: its start and end in the original statement, and the length of what replaced it."""
 
@@ -56,7 +56,10 @@ def with_roles(query: Query) -> Renaming:
 
 
 def _names(trial: Trial) -> set[str]:
-    """As patterns. An id may be typed in any letter case, but an acronym such as "CARE" is also a word."""
+    """Returns regular expressions for a trial's id and acronyms.
+
+    The id matches in any letter case. An acronym does not, since one such as "CARE" is also a word.
+    """
     titles = [trial.title, *(line.text for line in trial.lines(INTERVENTION) if line.text.startswith("Title: "))]
     ids = {f"(?i:{re.escape(trial.id)})"} if any(map(str.isdigit, trial.id)) else set()
     acronyms = {name for title in titles for name in _ACRONYM.findall(title)[-1:]}

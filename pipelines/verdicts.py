@@ -20,14 +20,14 @@ def links_of(case: Case) -> tuple[Link, ...]:
 
 
 def link_signals(case: Case) -> np.ndarray:
-    """How likely the most doubtful figure is to be wrong, and the least supported written one to be right."""
+    """Returns the highest probability that a figure is wrong, and the lowest that an explicit figure is right."""
     links = links_of(case)
     written = [link.right for link in links if not link.figure.is_implied]
     return np.array([max((link.wrong for link in links), default=0), min(written, default=0)])
 
 
 def link_confidence(case: Case) -> float:
-    """For a clause that the arithmetic has decided."""
+    """Returns the confidence of a verdict that the arithmetic decided, from its links' probabilities."""
     links = links_of(case)
     return min(link.right for link in links) if case.calculated_verdict else max(link.wrong for link in links)
 
@@ -38,7 +38,7 @@ def member_votes(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
 
 
 def clause_verdict(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
-    """In the order of `LABELS`."""
+    """Returns a clause's calibrated probabilities, in the order of `LABELS`."""
     case, calibration = clause.case, config.calibration_for(clause.case.domain)
     if case.calculated_verdict is not None:
         return calibration.calculated(case.calculated_verdict, link_confidence(case))
@@ -50,7 +50,10 @@ def clause_verdict(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
 
 
 def missing_results(case: Case) -> LineKey | None:
-    """Where a clause reports a result and the record has none, the line that says so. Nothing can contradict it."""
+    """Returns the line that says no results are posted, if the clause reports a result and the record has none.
+
+    Such a clause cannot be contradicted.
+    """
     lines = [trial.tables.no_results_line for trial in case.query.trials.values()]
     if (
         None in lines

@@ -1,4 +1,4 @@
-"""Gives each sentence of a paper a context of bounded size, so that an audit's time grows in step with the paper."""
+"""Gives each sentence of a paper a context of bounded size, so that an audit's time is linear in the paper's length."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _GROUP_SIZES = re.compile(r"(?i)(?:random|assigned|allocated).*\d|\d.*(?:random|
 
 
 def contexts(paper: Paper) -> Iterator[tuple[Passage, str]]:
-    """Each passage to check, with the abbreviations that it uses, key definitions and the text before it."""
+    """Yields each passage to check with its context: its abbreviations, key definitions and the text before it."""
     defined = abbreviations(each.block.text for each in paper.blocks)
     shared = _definitions(paper)
     header = ""
@@ -36,7 +36,7 @@ def contexts(paper: Paper) -> Iterator[tuple[Passage, str]]:
 
 
 def _definitions(paper: Paper) -> list[str]:
-    """The first sentences that give the arms' nicknames, the arms' sizes and the primary outcome."""
+    """Returns the first sentences that give the arms' nicknames, the arms' sizes and the primary outcome."""
     own = [each.statement for each in paper.passages if not each.unchecked and each.caption is None]
     read = [(text, read_context(text)) for text in own if re.search(r"primary|(?:group|arm)[)\];,]", text)]
     kinds = (

@@ -9,7 +9,7 @@ from mgnet_ctr.statements.documents.passages import Paper, Passage, exhibit_name
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, RESULTS, Trial
 
 MOST_SENTENCES = 5
-"""For one outcome or harm."""
+"""The most sentences listed for one outcome or harm."""
 
 Entry = dict[str, Any]
 
@@ -27,7 +27,7 @@ def block_entry(block: Block) -> Entry:
 
 def passage_entry(paper: Paper, passage: Passage) -> Entry:
     block, _, section = paper.blocks[passage.block]
-    is_afloat = bool(block.cells and block.pages)  # A PDF sets a table wherever it fits.
+    is_afloat = bool(block.cells and block.pages)  # A PDF's table may float outside its section.
     place: Entry = {
         "block": passage.block,
         "start": passage.start,
@@ -48,7 +48,7 @@ def sentence_entry(paper: Paper, passage: Passage, result: Entry) -> Entry:
 
 
 def _claim_place(passage: Passage, cells: tuple[str, ...], start: int, end: int) -> Entry | None:
-    """Where a stretch of the statement stands in the paper. One that spans a row's cells stands in the first."""
+    """Maps a span of the statement to its place in the paper. A span over several cells is placed in the first."""
     if not cells:
         shift = passage.end - len(passage.statement)
         return (
@@ -73,7 +73,7 @@ def outcome_entry(paper: Paper, trial: Trial, report: OutcomeReport) -> Entry:
 
 
 def harm_entry(paper: Paper, trial: Trial, report: HarmReport) -> Entry:
-    """An abstract is not faulted for what it has no room for, nor a paper for a harm that nobody had."""
+    """Writes a harm's entry. An unmentioned harm counts as omitted only in a full paper, and only if someone had it."""
     groups = trial.tables.events.groups
     is_owed = not paper.is_abstract and any(each.affected for each in report.counts)
     return {

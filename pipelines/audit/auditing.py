@@ -35,7 +35,7 @@ FICTIONAL_TRIAL = "NCT99999901"
 NOTHING_TO_CHECK = "The document has no sentences or table rows to check."
 MAX_PASSAGES = 5_000
 SENTENCES_AT_ONCE = 32
-"""Enough to fill the members' batches, and few enough that progress shows."""
+"""The sentences in one pipeline call: enough to fill the members' batches, and few enough to show progress."""
 
 Progress = Callable[[int, int], None]
 
@@ -95,7 +95,7 @@ def _read_text(text: str) -> Document:
 
 
 def _own_trial(document: Document, library: TrialLibrary) -> object:
-    """The fictional paper's trial is in no registry, so it comes with the package."""
+    """Returns the id of the trial that the document reports, or the bundled record's path for the fictional trial."""
     name = reported_trial(document)
     if name == FICTIONAL_TRIAL and library.folder is None and find_spec("mgnet_ctr"):
         return files("mgnet_ctr") / "examples" / "fictional_trial.json"

@@ -14,9 +14,9 @@ from mgnet_ctr.trials.tables import EventCount, EventRow, EventTable
 from mgnet_ctr.trials.trial import Trial
 
 EVENTS_OF_A_KIND = 3
-"""Of the serious events, and of the others."""
+"""The most events reported from the serious table, and from the non-serious one."""
 CLEAR_DIFFERENCE = 1.96
-"""In standard errors."""
+"""The difference between arms, in standard errors, from which an event is reported."""
 
 _DEATH = re.compile(r"(?i)\b(?:deaths?|died|mortality|(?<!non-)fatal(?:it(?:y|ies))?)\b")
 _SURVIVAL = re.compile(r"(?i)\b(?:overall survival|survived)\b")
@@ -37,7 +37,10 @@ class HarmReport:
 
 
 def audit_harms(paper: Paper, trial: Trial) -> list[HarmReport]:
-    """A plan to record a harm, or its place in an outcome's definition, is no mention of it."""
+    """Finds the paper's mentions of deaths, serious events and the events that differ most between arms.
+
+    Mentions in the methods or in an outcome's definition do not count.
+    """
     events = trial.tables.events
     said = [
         each
@@ -80,7 +83,7 @@ def _differing_most(events: EventTable) -> list[EventRow]:
 
 
 def _gap(counts: list[EventCount]) -> float:
-    """The two-proportion z statistic of the arms with the highest and the lowest share."""
+    """Returns the two-proportion z statistic between the arms with the highest and the lowest rate."""
     arms = sorted(((each.affected or 0) / each.at_risk, each.at_risk) for each in counts if each.at_risk)
     if len(arms) < 2:
         return 0.0

@@ -17,7 +17,7 @@ from mgnet_ctr.statements.documents.section_names import PaperPart
 from mgnet_ctr.trials.trial import Trial
 
 NAMED, HINTED = 0.72, 0.55
-"""The share of an outcome's name from which a clause speaks of it, and from which it cannot be called omitted."""
+"""The share of an outcome's name that a clause needs to name it, and the lower share that counts as a mention."""
 
 Status = Literal["reported", "mentioned", "omitted"]
 Finding = Literal["omitted", "demoted", "promoted", "time frame", "unregistered"]
@@ -40,13 +40,13 @@ class OutcomeReport:
     title: str
     time_frame: str = ""
     line: int | None = None
-    """In the record's Results."""
+    """The index of the outcome's line in the record's Results."""
     status: Status = "omitted"
     called: Rank | None = None
     finding: Finding | None = None
     note: str | None = None
     passages: list[Passage] = field(default_factory=list)
-    """Best first."""
+    """The paper's passages about the outcome, best first."""
 
 
 class _Clause(NamedTuple):
@@ -91,13 +91,16 @@ def audit_outcomes(paper: Paper, trial: Trial) -> list[OutcomeReport]:
     ]
     for each, report in zip(registered.all, reports, strict=True):
         report.finding, report.note = _finding(each, report, named[each], paper.is_abstract)
-        if not report.finding:  # Its result is then of more use than its declaration.
+        if not report.finding:  # Without a finding, show the result before the declaration.
             report.passages.sort(key=lambda passage: passage not in results)
     return [*reports, *(() if trial.is_extract else _unregistered(named[None], registered, clauses))]
 
 
 def _clauses(passage: Passage, words: OutcomeWords) -> Iterator[_Clause]:
-    """Two outcomes on either side of a semicolon are not one composite."""
+    """Yields the parts of a passage that report a result or describe a measurement.
+
+    Sentences are split at semicolons, so that two outcomes on either side are not read as one composite.
+    """
     is_row = passage.caption is not None
     for text in [passage.statement] if is_row else re.split(r";(?![^()\[\]]*[)\]])", passage.statement):
         lowered = without_references(plain(text))
@@ -122,7 +125,10 @@ def _clauses(passage: Passage, words: OutcomeWords) -> Iterator[_Clause]:
 def _spoken_of(
     clause: _Clause, registered: RegisteredOutcomes, aliases: dict[Registered, list[frozenset[str]]], least: float
 ) -> Iterator[tuple[Registered, float]]:
-    """The outcomes that a clause speaks of. A strength above 1 means that it gives their posted figures."""
+    """Yields each outcome that a clause refers to, with a strength.
+
+    A strength above 1 means that the clause gives the outcome's posted figures.
+    """
     keys = clause.keys
     if "death" in keys and not keys & {"cardiovascular", "cardiac", "renal", "relat"}:
         keys |= {"allcaus"}
@@ -146,12 +152,17 @@ def _spoken_of(
 
 
 def _deserves_doubt(each: Registered, clause: _Clause, named: list[Registered]) -> bool:
-    """A result that is no other outcome's, with most of the primary outcome's words, is probably that outcome."""
+    """Whether a partial name is enough: for a non-composite primary outcome, in a result that names no outcome fully.
+    """
     return each.rank == "primary" and not each.is_composite and clause.is_result and not named
 
 
 def _is_meant_instead(other: Registered, each: Registered, clause: _Clause, shares: dict[Registered, float]) -> bool:
-    """A composite hides its components and near twins. An outcome at the clause's time hides its other times."""
+    """Whether the clause refers to `other` rather than `each`.
+
+    A better-matched composite wins over outcomes that share its words. Between outcomes of the same name, the one at
+    the clause's time point wins.
+    """
     if other.is_composite and other.names[0] != each.names[0] and other.names[0] & each.names[0]:
         return shares[other] > shares[each] or (shares[other] == shares[each] and each.names[0] < other.names[0])
     is_twin = other.names[0] == each.names[0]
@@ -165,7 +176,10 @@ def _report(
     references: list[_Call],
     results: set[Passage],
 ) -> OutcomeReport:
-    """`references` are results such as "The primary outcome occurred in 12%", which name no outcome."""
+    """Reports whether the paper gives a result for an outcome, and which rank it gives it.
+
+    `references` are results that name no outcome, such as "The primary outcome occurred in 12%".
+    """
     found = sorted(matches[each], key=lambda match: (not match[1].is_result, -match[0]))
     with_its_figures = {clause.passage for strength, clause in found if strength > 1}
     calls = [call for call in named[each] if call.declaration.is_firm or call.declaration.rank == each.rank]
@@ -204,7 +218,10 @@ def _is_only(each: Registered, call: _Call, named: dict[Registered | None, list[
 
 
 def _is_best(each: Registered, call: _Call, matches: dict[Registered, list[tuple[float, _Clause]]]) -> bool:
-    """Whether the sentence gives more of this outcome's figures than of any other that has the rank which it names."""
+    """Whether the sentence matches this outcome best, and gives no figures of another that has the rank it names.
+
+    The second condition is waived if this outcome has that rank itself.
+    """
     strengths = {
         other: max((s for s, clause in own if clause.passage is call.passage), default=0)
         for other, own in matches.items()

@@ -10,7 +10,7 @@ from mgnet_ctr.statements.claims.typography import plain
 Rank = Literal["primary", "secondary", "other"]
 
 MOST_MENTIONS = 12
-"""In one sentence. Each is read against the whole of it."""
+"""The most mentions parsed in one sentence, since each one scans the whole sentence."""
 
 _RANKS: dict[str, Rank] = {"primary": "primary", "main": "primary", "secondary": "secondary"}
 _MENTION = re.compile(
@@ -98,7 +98,7 @@ def _name(text: str, mention: re.Match[str]) -> tuple[int, int, bool]:
 
 
 def _is_an_aside(text: str, mention: re.Match[str]) -> bool:
-    """True in "X (the primary outcome)" and "X, the primary outcome, fell"."""
+    """Whether the mention is parenthetical, as in "X (the primary outcome)" and "X, the primary outcome, fell"."""
     opens = re.search(
         r"\((?:[^()]*; )?(?:[a-z-]+ ){0,2}$|(?<=.{12}), (?:the|an?|our) (?:[a-z-]+ )?$", text[: mention.start()]
     )

@@ -10,7 +10,7 @@ from mgnet_ctr.statements.claims.units import TIME_UNITS, conversion_factor
 from mgnet_ctr.trials.search.wording import concepts
 
 SAME_TIME = 0.15
-"""The share by which two times may differ: 26 weeks is 6 months."""
+"""The relative difference within which two times count as the same: 26 weeks is 6 months."""
 
 # These say how an outcome is counted or analysed, and not what it is.
 _FRAME = concepts(
@@ -47,7 +47,7 @@ _WHEN = re.compile(r"\b(?:at|after|to|through|over|within|by|during|until|and|of
 
 
 class OutcomeWords:
-    """Knows the abbreviations of a paper and of a record, so that either may use the other's."""
+    """Normalises outcome names, expanding the abbreviations that either the paper or the record defines."""
 
     def __init__(self, texts: Iterable[str], arms: Iterable[str] = ()) -> None:
         defined = abbreviations(map(plain_signs, texts))
@@ -55,7 +55,7 @@ class OutcomeWords:
         self._arms = concepts(" ".join(arms))
 
     def spelled_out(self, text: str) -> str:
-        """Without the brackets that define an abbreviation, and with each other use of it replaced."""
+        """Expands each abbreviation in `text`, and removes the brackets that define one."""
         text = _BRACKETED.sub(
             lambda found: "" if self._long_form(found[1]) != found[1] else found[0], plain_signs(text)
         )
@@ -69,11 +69,11 @@ class OutcomeWords:
         return self._long_forms.get(_uncased(word.removesuffix("s")), word)
 
     def keys(self, text: str) -> frozenset[str]:
-        """The concepts in `text` that say what is measured."""
+        """Returns the concepts in `text` that say what is measured."""
         return _keys(self.spelled_out(text)) - self._arms
 
     def names(self, title: str) -> list[frozenset[str]]:
-        """The ways to name an outcome: its title without asides, which comes first; its instrument; its components."""
+        """Returns the ways to name an outcome: first its title without asides, then its instrument and components."""
         spelled = self.spelled_out(title)
         bare = _PART_OF_THE_STUDY.sub("", _BRACKETED.sub("", _BRACKETED.sub("", spelled)))
         whole = self.keys(bare) or self.keys(title)
@@ -92,7 +92,10 @@ class OutcomeWords:
 
 
 def _uncased(short: str) -> str:
-    """Records write "Nt-proBNP" and "HBA1C". A plain word such as "fast" must not become the abbreviation FAST."""
+    """Upper-cases an abbreviation, so that "HbA1c" matches "HBA1C".
+
+    A plain word such as "fast" is left alone, so that it does not match the abbreviation FAST.
+    """
     return short if short[1:].islower() and short.isalpha() else short.upper()
 
 
@@ -104,7 +107,10 @@ def _keys(text: str) -> frozenset[str]:
 
 
 def days_in(text: str, only_time_points: bool = False) -> list[float]:
-    """The times in a text, in days. A time point is "at 12 weeks" or "week 12", and not the "24-hour" of a measure."""
+    """Returns the times in a text, in days.
+
+    `only_time_points` keeps "at 12 weeks" and "week 12", but not the "24-hour" in a measure's name.
+    """
     text = without_references(plain(text))
     return [
         figure.value * (conversion_factor(figure.unit, "day") or 1)

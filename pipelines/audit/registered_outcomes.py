@@ -1,4 +1,4 @@
-"""A record's outcomes in the form in which a paper's words and figures are matched to them."""
+"""Prepares a record's outcomes for matching against a paper's words and figures."""
 
 import math
 import re
@@ -11,11 +11,11 @@ from mgnet_ctr.trials.tables import Outcome
 from mgnet_ctr.trials.trial import Trial
 
 SAME_OUTCOME = 0.5
-"""The likeness from which a paper's name for an outcome is taken for a registered one."""
+"""The similarity from which a paper's name for an outcome matches a registered one."""
 BENEFIT_OF_THE_DOUBT = 0.15
-"""Added to the likeness of an outcome that has the rank which the paper gives."""
+"""The similarity bonus for an outcome whose registered rank is the one that the paper gives."""
 MOST_VALUES = 60
-"""An outcome with more holds almost any number by chance."""
+"""An outcome with more values than this is not matched by its figures, since almost any number would match."""
 
 _RANKS: dict[str, Rank] = {"primary": "primary", "secondary": "secondary"}
 _COMPOSITE = re.compile(r"(?i)composite|combined|(?<!than) or (?!equal|more|less|greater|higher|better|without)")
@@ -27,7 +27,7 @@ class Registered:
     rank: Rank
     names: list[frozenset[str]]
     all_keys: frozenset[str]
-    """Of its title, description and rows."""
+    """The concepts in its title, description and row labels."""
     days: list[float]
     values: frozenset[float]
     is_composite: bool
@@ -41,14 +41,15 @@ class RegisteredOutcomes:
         self._weights = {key: 1 / (1 + 0.3 * math.log(count)) for key, count in holders.items()}
 
     def coverage(self, name: frozenset[str], keys: frozenset[str]) -> float:
-        """The share of a name that is among `keys`. A word that many outcomes share counts for less."""
+        """Returns the share of a name that is among `keys`. A word that many outcomes share counts for less."""
         total = sum(self._weights.get(key, 1) for key in name)
         return sum(self._weights.get(key, 1) for key in name & keys) / total if total else 0.0
 
     def likeness(self, each: Registered, keys: frozenset[str], is_exact: bool) -> float:
-        """High where the words cover the title, and the record explains the words. Its description counts for half.
+        """Scores how well `keys` name an outcome, as the harmonic mean of recall and precision.
 
-        Unless `is_exact`, the words are a stretch of a sentence, in which more than the outcome may be said.
+        A word found only in the outcome's description or rows counts half. Unless `is_exact`, extra words cost less,
+        since the keys come from a part of a sentence that may say more than the outcome's name.
         """
         explained = (len(keys & frozenset().union(*each.names)) + len(keys & each.all_keys)) / (2 * len(keys))
         covered = max(self.coverage(name, keys) for name in each.names)
@@ -86,7 +87,7 @@ def outcomes_of(trial: Trial) -> list[Outcome]:
 
 
 def is_telling(value: float) -> bool:
-    """Small whole numbers and confidence levels turn up anywhere."""
+    """Whether a value is distinctive enough to identify an outcome, unlike small integers and levels such as 95."""
     return value not in (0.05, 0.01, 0.001, 90, 95, 100) and (value > 12 or value != int(value))
 
 

@@ -1,1 +1,1 @@
-"""A described patient, checked against the entry criteria one by one."""
+"""Checks a described patient against the eligibility criteria, one by one."""

@@ -21,13 +21,13 @@ from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import ELIGIBILITY, Line
 
 WORDS_OF_A_NOTE, WORDS_OF_A_CRITERION, MOST_FACTS = 150, 70, 3
-"""Of a longer note, each criterion is read beside the sentences that share most words with it."""
+"""Limits on what is read for one criterion. A longer note is cut to the sentences that best match the criterion."""
 _REQUIREMENT = re.compile(r"(?i)^(?:\w+ ){0,3}must\b|no ")
 _PERMISSION = re.compile(
     r"(?i)^(?!no\b)[^.;:]*(?<!not )\b(?:allowed|permitted|acceptable)\W*$|^no (?:condition|restriction|limit)s? on"
     r"|^(?=.*\baccept).*\bhealthy\b"
 )
-"""A line such as "Prior surgery is allowed", which bars nobody."""
+"""Matches a line such as "Prior surgery is allowed", which excludes nobody."""
 _SEX = re.compile(r"(?i)(?:sex: )?(male|female)s?(?: only)?[.,;]?")
 _ONE_OF = re.compile(r"(?i)\b(?:one|two|1|2|any|either)\b[^.]*(?:following|below|:$)")
 
@@ -42,7 +42,7 @@ class Criterion:
     applies: bool | None = None
     """Whether its description fits the patient, where the age or sex settles that."""
     quote: Span | None = None
-    """The words of the note that bear on it most."""
+    """The span of the note that is most relevant to it."""
 
     @property
     def hypothesis(self) -> str:
@@ -69,7 +69,10 @@ def criteria_for(query: Query, note: PatientNote) -> list[Criterion]:
 
 
 def _criterion_lines(query: Query) -> Iterator[tuple[Line, str]]:
-    """The items under "at least one of the following" are one criterion, since no single one is required."""
+    """Yields each criterion's line and text.
+
+    The items under "at least one of the following" become one criterion, since no single one is required.
+    """
     lines = list(query.primary.lines(ELIGIBILITY))
     tables = query.primary.tables
     limits = {limit.line for limit in (tables.minimum_age, tables.maximum_age) if limit}
@@ -91,13 +94,13 @@ def _criterion_lines(query: Query) -> Iterator[tuple[Line, str]]:
 
 
 def _is_excluding(line: Line) -> bool:
-    """A line that says what must be so is a requirement, whichever list it has strayed into."""
+    """Whether a line is an exclusion criterion. "Patients must ..." is a requirement even in the exclusion list."""
     is_listed = any("exclu" in heading.lower() for heading in line.headings)
     return is_listed and not _REQUIREMENT.match(line.text)
 
 
 def _is_the_sex_field(query: Query, line: Line) -> bool:
-    """Copied from the registry as text, the fields on sex, healthy volunteers and age trail the exclusion list."""
+    """Whether a line is the registry's sex field, which follows the exclusion list in a record copied as text."""
     following = query.primary.sections[ELIGIBILITY].lines[line.index + 1 : line.index + 2]
     return bool(_SEX.fullmatch(line.text)) and any(
         re.search(r"(?i)\bhealthy\b|must be at", each.text) for each in following
@@ -105,7 +108,10 @@ def _is_the_sex_field(query: Query, line: Line) -> bool:
 
 
 def _by_age_or_sex(note: PatientNote, criterion: Criterion) -> Criterion | None:
-    """For a criterion that speaks of nothing else."""
+    """Decides a criterion that is only about age or sex, and returns None for any other.
+
+    `applies` stays None if the note does not give the age or sex.
+    """
     if sex := _SEX.fullmatch(criterion.text):
         return replace(criterion, applies=note.sex[0] == sex[1].lower(), quote=note.sex[1]) if note.sex else criterion
     text = criterion.text.replace("Minimum age:", "Age at least").replace("Maximum age:", "Age at most")
@@ -130,7 +136,7 @@ def _by_age_or_sex(note: PatientNote, criterion: Criterion) -> Criterion | None:
 
 
 def _is_between(bounds: list[Figure | None]) -> bool:
-    """False for "under 18 or over 65"."""
+    """Whether the bounds form one interval: true for "over 18 and under 65", false for "under 18 or over 65"."""
     ends = {each.relation[0]: each.value for each in bounds if each}
     return ends.get(">", -math.inf) <= ends.get("<", math.inf)
 
@@ -146,7 +152,7 @@ def _limit_facts(query: Query) -> dict[LineKey, list[str]]:
 
 
 def _within_room(note: PatientNote, ranked: list[Span]) -> str:
-    """The opening sentence, which says who the patient is, and the best others; in the note's order."""
+    """Shortens a note to the best sentence, the opening one and the next best that fit, in the note's order."""
     kept, room = [], WORDS_OF_A_NOTE
     for span in dict.fromkeys([ranked[0], note.sentences[0], *ranked]):
         words = note.text[slice(*span)].split()[:WORDS_OF_A_NOTE]

@@ -1,4 +1,4 @@
-"""Tells a note on one patient from a statement about a trial, and reads the patient's age and sex."""
+"""Distinguishes a note on one patient from a statement about a trial, and reads the patient's age and sex."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,10 @@ from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 from mgnet_ctr.statements.query import Query
 
 SHORTEST_NOTE = 45
-"""In words, for a note of one sentence or on NLI4CT's extracts. A shorter one is read as a claim about the criteria."""
+"""The fewest words in a note that has one sentence or is checked against NLI4CT's extracts.
+
+A shorter text is read as a claim about the criteria.
+"""
 _PERSON = re.compile(
     r"\b(?:i|my|he|she|his|her|(?:the|this) patient(?!s)|pt)\b(?!\.e)(?<!phase i)(?<!stage i)(?<!class i)(?<!type i)"
     r"|\d[ -]?(?:(?:year|yr|month|week|day)s?[ -]old\b(?!s)|y/?o\b|[mf]\b)"
@@ -36,16 +39,19 @@ Span = tuple[int, int]
 class PatientNote:
     text: str
     sentences: tuple[Span, ...]
-    """Those that describe the patient."""
+    """The spans of the sentences that describe the patient."""
     says_eligible: bool
-    """False where the note ends by saying that the patient is not. A note that says neither asks whether they are."""
+    """False if the note says that the patient is ineligible.
+
+    A note that says neither is read as claiming eligibility.
+    """
     age: tuple[float, Span] | None
-    """In years, with the words that give it."""
+    """The age in years, with the span that gives it."""
     sex: tuple[Literal["female", "male"], Span] | None
 
 
 def read_note(query: Query) -> PatientNote | None:
-    """None for a statement that is not a note on one patient."""
+    """Parses a statement as a note on one patient, or returns None if it is not one."""
     text, lowered = query.statement, plain(query.statement)
     if query.context or query.secondary or query.section not in (None, "Eligibility"):
         return None
@@ -85,6 +91,6 @@ def _age(text: str) -> tuple[float, Span] | None:
 
 
 def _sex(text: str, opening: Span) -> tuple[Literal["female", "male"], Span] | None:
-    """Later sentences may speak of other people."""
+    """Reads the patient's sex from the opening sentence only, since later ones may describe other people."""
     found = [(sex, match.span()) for sex, pattern in _SEXES.items() if (match := pattern.search(text, *opening))]
     return found[0] if len(found) == 1 else None

@@ -16,9 +16,9 @@ from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, TRUE
 
 STATUSES = FAILED, MET, NOT_STATED = "failed", "met", "not stated"
 FAILS_FROM = 0.9
-"""The member's probability from which a criterion is failed. A trial has many, and one false failure rejects."""
+"""The member's probability above which a criterion is failed. It is high since one false failure rejects a patient."""
 BY_RULE = 0.99
-"""The confidence of a comparison of age or sex, where the note may yet have been misread."""
+"""The confidence of a criterion decided by age or sex. It is below 1 since the note may have been misread."""
 REVIEW_BELOW = 0.9
 
 
@@ -47,13 +47,16 @@ def checked_criterion(config: EnsembleConfig, clause: JudgedClause) -> Checked:
         sure = NEUTRAL if criterion.applies is None else TRUE if criterion.applies else FALSE
         fits = np.where(np.arange(len(LABELS)) == sure, BY_RULE, (1 - BY_RULE) / 2)
     failed, met = fits[[FALSE, TRUE] if criterion.kind == "inclusion" else [TRUE, FALSE]]
-    if clause.predictions:  # The threshold is folded in, and what a failure loses goes to "not stated".
+    if clause.predictions:  # Rescale so that FAILS_FROM maps to 0.5. The remainder goes to "not stated".
         failed = min(failed, failed * (1 - FAILS_FROM) / (failed * (1 - FAILS_FROM) + (1 - failed) * FAILS_FROM))
     return Checked(criterion, np.array([failed, met, max(1 - failed - met, 0)]))
 
 
 def patient_probabilities(note: PatientNote, checked: list[Checked], binary: bool) -> np.ndarray:
-    """In the order of `LABELS`. While a criterion is still to be asked, the patient is neither in nor out."""
+    """Returns the probabilities of `LABELS` for a note.
+
+    A criterion that the note does not state counts towards NotAddressed or, with `binary`, as met.
+    """
     barred = max((each.probabilities[0] for each in checked), default=0.0)
     all_met = min((each.probabilities[1] / max(1 - each.probabilities[0], 1e-9) for each in checked), default=0.0)
     admitted = (1 - barred) * (1 if binary else all_met)
@@ -65,7 +68,7 @@ def patient_probabilities(note: PatientNote, checked: list[Checked], binary: boo
 
 
 def deciding_lines(checked: list[Checked]) -> Scores:
-    """The failed criteria or, without any, those that are most surely met."""
+    """Returns the lines of the failed criteria or, if none failed, of those most confidently met."""
     deciding = _failed(checked) or sorted(
         (each for each in checked if each.status == MET), key=lambda each: -each.score
     )
@@ -73,7 +76,7 @@ def deciding_lines(checked: list[Checked]) -> Scores:
 
 
 def patient_claims(note: PatientNote, checked: list[Checked], label: str, score: float) -> list[Claim]:
-    """One claim on the words that fail each criterion or, where none fails, one on the whole note."""
+    """Returns a claim for each failed criterion, on the words that fail it, or else one claim on the whole note."""
     claims = [
         Claim(
             *(each.criterion.quote or (0, len(note.text))),

@@ -6,7 +6,7 @@ from mgnet_ctr.trials.search.wording import concept_tokens
 
 
 def excerpt(text: str, statement: str, limit: int) -> str:
-    """Of a long line, the opening and the stretch that shares most with the statement. `limit` is in words."""
+    """Shortens a text to `limit` words: its opening, and the span that shares most words with the statement."""
     words = text.split()
     if len(words) <= limit:
         return " ".join(words)
@@ -24,5 +24,5 @@ def clipped(text: str, limit: int) -> str:
 
 
 def size(text: str) -> int:
-    """Words and numbers; "3/52 (5.8%)" counts as four."""
+    """Counts words and numbers: "3/52 (5.8%)" counts as four."""
     return len(re.findall(r"\w+", text))

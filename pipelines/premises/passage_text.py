@@ -52,7 +52,7 @@ class PassageWriter:
         return clipped(passage.topic, 2 * WORDS_IN_AN_ARM)
 
     def body(self, passage: Passage, lines: Sequence[Line], limit: int) -> str:
-        """`lines` are those of the passage that are shown, and `limit` is the most words of a running text."""
+        """Writes a passage without its heading. Only `lines` are shown, and running text is cut to `limit` words."""
         if passage.kind == "title" and _outcome_above(self.trial, lines[0]):
             return ""  # Its heading says it all.
         if passage.kind == "row":
@@ -69,7 +69,7 @@ class PassageWriter:
         return text.rstrip(".,;: ")
 
     def _design(self, text: str) -> str:
-        """Writers call any trial double-blind in which two or more parties are masked."""
+        """Shortens the design line. Triple- and quadruple-blind also become "double-blind", as papers call them."""
         text = re.sub(r"(triple|quadruple)-blind", r"double-blind (\1)", text.replace("interventional, ", ""))
         masked = re.search(r" \(masked: [^)]*\)", text)
         if masked and "single" not in text and not re.search(r"(?i)masked|blinded|aware|kn[eo]w", self.statement):
@@ -83,7 +83,7 @@ class PassageWriter:
         if not self.has_numbers and self.words.isdisjoint(concepts("interval range deviation error analysed")):
             values = [_SPREAD.sub("", value) for value in values]
         outcome = _outcome_above(self.trial, lines[0])
-        if outcome and len(outcome.unit) > 8:  # Said once.
+        if outcome and len(outcome.unit) > 8:  # Give a long unit only with the first value.
             values[1:] = [value.replace(f" {outcome.unit}", "") for value in values[1:]]
         notes = [excerpt(note, self.statement, WORDS_IN_A_NOTE) for _, _, note in parts]
         shared = notes[0] if len(set(notes)) == 1 else ""
@@ -124,7 +124,7 @@ class PassageWriter:
 
 
 def _outcome_above(trial: Trial, line: Line) -> Outcome | None:
-    """The outcome, period or baseline measure that a line belongs to."""
+    """Returns the outcome, period or baseline measure that a line belongs to, if any."""
     if line.section != RESULTS or trial.is_extract:
         return None
     outcome = max((each for each in trial.tables.outcomes if each.line <= line.index), key=_line, default=None)
@@ -144,7 +144,7 @@ def _shorter(text: str) -> str:
 
 
 def _short_names(titles: Sequence[str]) -> list[str]:
-    """Arms' titles without the brackets that several share, cut as short as still tells them apart."""
+    """Shortens arms' titles and drops the bracketed parts that several share, as long as they stay distinct."""
     brackets = Counter(found for title in titles for found in set(_BRACKET.findall(title)))
     bare = [_BRACKET.sub(lambda found: found[0] * (brackets[found[0]] == 1), title) for title in titles]
     ways = ([clipped(title, WORDS_IN_AN_ARM) for title in bare], bare)
@@ -152,7 +152,7 @@ def _short_names(titles: Sequence[str]) -> list[str]:
 
 
 def _arms(trial: Trial) -> str:
-    """Each with its type, and with what it gets where its title does not say."""
+    """Lists the trial's arms, each with its type and any interventions that its title does not name."""
     described = []
     for arm in trial.tables.arms[:8]:
         given = [name for name in arm.interventions if not concepts(name) <= concepts(arm.group.title)]

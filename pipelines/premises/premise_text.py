@@ -12,22 +12,22 @@ from mgnet_ctr.statements.query import LineKey
 from mgnet_ctr.trials.trial import ADVERSE_EVENTS, ELIGIBILITY, OVERVIEW, RESULTS, Line
 
 WORDS_IN_A_LINE = 28
-"""Long lines are shortened to this, and get their words back while there is room."""
+"""Long lines are first cut to this many words, and then lengthened again while the premise has room."""
 WORDS_IN_A_HEADING = 24
 WORDS_IN_FACTS = 65
 LIKELY_EVIDENCE = 0.15
 LINES_AT_LEAST = 2
 ROOM_FOR_TWO_TRIALS = 1.3
 WEIGHT_OF_WORDS = 0.4
-"""NLI4CT often marks a whole section as evidence; shared words then tell which lines matter most."""
+"""The weight of word overlap in ranking lines. It breaks ties, since NLI4CT often marks a whole section as evidence."""
 BONUS_FOR_VALUES = 0.3
-"""An outcome's values share few words with a statement, and decide it."""
+"""The ranking bonus for an outcome's values, which often decide a statement but share few words with it."""
 
 _LABELS = {"Arm/Group Title:": "", "Arm/Group Description:": "", "Unit of Measure:": "", "Overall Number of ": ""}
 
 
 def premise_for(case: Case, config: MemberConfig) -> str:
-    """The premise as one text, for the members that do not tell lines apart."""
+    """Writes the premise as one text, for the members that do not score separate lines."""
     if case.criterion:
         return case.criterion.premise
     if config.reads == "evidence":
@@ -36,7 +36,7 @@ def premise_for(case: Case, config: MemberConfig) -> str:
 
 
 def written_lines(case: Case, names_trials: bool) -> list[str]:
-    """THiFLY's appendix B. Lines of whole records keep their headings, since they mean nothing without."""
+    """Writes the lines as in THiFLY's appendix B. Lines of whole records keep their headings, which they need."""
     texts = []
     for number, key in enumerate(case.lines):
         line = case.query.line(key)
@@ -48,7 +48,7 @@ def written_lines(case: Case, names_trials: bool) -> list[str]:
 
 
 def headed_lines(case: Case) -> list[str]:
-    """Each line after those of its headings that are new. In the benchmark, headings are lines already."""
+    """Prefixes each line with the headings that the line before lacks. In NLI4CT, headings are lines already."""
     if case.is_benchmark:
         return written_lines(case, names_trials=True)
     texts = []
@@ -62,7 +62,7 @@ def headed_lines(case: Case) -> list[str]:
 
 
 def extract_premise(case: Case, room: int) -> str:
-    """The computed facts, then the likeliest evidence that fits in about `room` words, in reading order."""
+    """Writes the computed facts, then the likeliest evidence that fits in about `room` words, in reading order."""
     facts = clipped(case.calculation.text, WORDS_IN_FACTS).rstrip(".") + ". " if case.calculation else ""
     room = int(room * (ROOM_FOR_TWO_TRIALS if case.query.secondary else 1)) - size(facts) // 2
     chosen: dict[int, str] = {}
@@ -78,7 +78,10 @@ def extract_premise(case: Case, room: int) -> str:
 
 
 def _likeliest(case: Case) -> list[int]:
-    """Line numbers, best first, taking turns between two trials. Without evidence members, shared words decide."""
+    """Ranks the likely evidence as indices into `case.lines`, alternating between two trials.
+
+    Without evidence or passage scores, word overlap decides.
+    """
     words = np.array(case.word_scores) / max((*case.word_scores, 1e-6))
     evidence = np.array(case.evidence_scores or case.passage_scores or words)
     lines = [case.query.line(key) for key in case.lines]
@@ -139,7 +142,7 @@ def _headings(case: Case, key: LineKey) -> tuple[str, ...]:
 
 
 def _new(headings: tuple[str, ...], above: tuple[str, ...]) -> tuple[str, ...]:
-    """`headings` from the first one that differs from those `above`."""
+    """Returns `headings` from the first one that differs from those `above`."""
     shared = 0
     while shared < min(len(headings), len(above)) and headings[shared] == above[shared]:
         shared += 1

@@ -15,11 +15,11 @@ from mgnet_ctr.trials.trial import ELIGIBILITY, OVERVIEW, SECTIONS
 LIKELY, WORTH_READING, REPEATED = 0.35, 0.045, 0.25
 PASSAGES_AT_LEAST = 2
 WORDS_IF_LIKELY, WORDS_IF_NOT, WORDS_OF_EXCEPTIONS = 50, 24, 12
-"""Of a running text. A criterion gets more, since its end may reverse it."""
+"""The word limits for a passage of running text. A criterion gets extra words, since it may end in an exception."""
 USUAL_CLAUSE, MOST_EXTRA_WORDS = 18, 50
-"""In words. Each further word of a clause earns two more of premise, up to the most."""
+"""Each word of a clause beyond the usual length adds two words of premise, up to `MOST_EXTRA_WORDS`."""
 ROOM_ON_A_RECORD, ROOM_FOR_TWO_TRIALS = 0.7, 1.4
-"""A record's passages are written more tersely than an extract's lines, and need less of the room."""
+"""Factors on the premise's length. A record's passages are terser than an extract's lines, and need less room."""
 
 
 @dataclass(eq=False)
@@ -33,7 +33,10 @@ class Shown:
 
 
 def record_premise(case: Case, room: int) -> str:
-    """`room` is in words, for a clause of the usual length."""
+    """Writes the premise for a clause on whole records.
+
+    `room` is the word budget, before it is scaled for the clause.
+    """
     general = [f"{note.text}." for note in (case.check.notes if case.check else ()) if not note.lines]
     return " ".join([_joined(shown_passages(case, room), case), *general]).strip() or "The report says nothing."
 
@@ -50,7 +53,7 @@ def shown_passages(case: Case, room: int) -> list[Shown]:
     left = list(_likeliest(case))
 
     def gain(each: Shown) -> float:
-        """A text that only says again what earlier ones say of the clause is worth little."""
+        """Returns a passage's score, discounted for running text whose matching words are already covered."""
         matched = each.passage.words & said
         is_data = (
             each.passage.kind in ("row", "Analysis", "title", "Design", ARMS) or each.passage.section == ELIGIBILITY
@@ -94,7 +97,7 @@ def _likeliest(case: Case) -> Iterator[Shown]:
 
 
 def _joined(chosen: list[Shown], case: Case) -> str:
-    """In reading order, with each heading said once."""
+    """Joins the passages in reading order, writing each heading once."""
     in_order = sorted(chosen, key=lambda each: (each.role, SECTIONS.index(each.passage.section), each.keys[0].position))
     sentences = []
     for (role, heading), own in groupby(in_order, key=lambda each: (each.role, each.heading)):

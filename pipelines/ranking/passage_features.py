@@ -1,4 +1,4 @@
-"""Describes in numbers how each passage of a record that may matter stands to a clause."""
+"""Chooses a record's candidate passages for a clause, and computes their features for the passage ranker."""
 
 import math
 from collections import Counter
@@ -18,11 +18,11 @@ from mgnet_ctr.trials.trial import SECTIONS
 
 BY_WORDS, FROM_ONE_TOPIC, FROM_EACH_SECTION, MOST_OF_OVERVIEW = 50, 14, 5, 45
 SAME_START = 5
-"""In letters. Words that begin alike, as "diabetes" and "diabetic" do, count for something."""
+"""Words that share this many first letters, as "diabetes" and "diabetic" do, count as a partial match."""
 
 
 def marks_of(passage: Passage) -> list[str]:
-    """What sort of passage it is. The ranker knows those marks that it met in many records."""
+    """Returns a passage's categorical features, such as its section and kind. The ranker uses only the common ones."""
     head = passage.topic.partition(":")[0].lower()
     marks = [passage.section, f"kind {passage.kind}", f"under {head}", f"{passage.kind} under {head}"]
     marks += [f"under {heading}" for heading in passage.lines[0].headings[1:2]]
@@ -32,7 +32,7 @@ def marks_of(passage: Passage) -> list[str]:
 
 
 class PassageFeatures:
-    """`query.statement` is the clause, and `original` the whole statement that it is from."""
+    """The ranker's features for one clause and trial. `query.statement` is the clause, and `original` its statement."""
 
     def __init__(self, query: Query, role: Role, links: Sequence[Link], original: str) -> None:
         self.query, trial = query, query.trials[role]
@@ -55,7 +55,7 @@ class PassageFeatures:
         self._holders = Counter(word for each in self.passages for word in each.words | each.topic_words)
 
     def _candidates(self) -> dict[Passage, float]:
-        """With their BM25 scores, in reading order."""
+        """Returns the passages to rank, with their BM25 scores, in reading order."""
         passages = self._all.all
         allowed = [self.query.section in (None, each.section) for each in passages]
         chosen = set(self._all.overview[:MOST_OF_OVERVIEW])
@@ -75,14 +75,17 @@ class PassageFeatures:
         }
 
     def _weight(self, words: Iterable[str]) -> float:
-        """A word that few of the candidates have says more."""
+        """Returns the summed weight of the words. A word that few candidates have weighs more."""
         return math.fsum(1 / math.sqrt(self._holders[word] or 1) for word in words)
 
     def _share(self, words: frozenset[str], said: frozenset[str]) -> float:
         return self._weight(words & said) / max(self._weight(words), 0.1)
 
     def matrix(self) -> np.ndarray:
-        """(passages, features). Each match also stands as a share of the best one overall, and of its section's."""
+        """Returns the features, as (passages, features).
+
+        Each match score is also given relative to the best overall, in its section and in its topic.
+        """
         matches = np.array([self._matches(each, score) for each, score in self.passages.items()])
         sections = np.array([SECTIONS.index(each.section) for each in self.passages])
         topics = np.array([self._all.topics[each.topic] for each in self.passages])

@@ -1,4 +1,4 @@
-"""Gives each candidate passage its probability of bearing on a clause, with a small fitted network."""
+"""Gives each candidate passage its probability of being evidence for a clause, with a small fitted network."""
 
 import json
 import math
@@ -13,7 +13,7 @@ from mgnet_ctr.pipelines.ranking.passage_weights import FITTED
 
 
 def presence(names: Iterable[str], known: Mapping[str, int]) -> np.ndarray:
-    """(known,): 1 for each known name that is among `names`."""
+    """Returns a multi-hot vector of shape (known,), with 1 for each known name that is among `names`."""
     present = np.zeros(len(known), dtype=np.float32)
     present[[known[name] for name in names if name in known]] = 1
     return present
@@ -22,14 +22,17 @@ def presence(names: Iterable[str], known: Mapping[str, int]) -> np.ndarray:
 def network_inputs(
     features: PassageFeatures, marks: Mapping[str, int], words: Mapping[str, int]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """(passages, features + marks), and the clause's own (words,)."""
+    """Returns the passages' inputs, (passages, features + marks), and the clause's bag of words, (words,)."""
     passages = np.hstack([features.matrix(), [presence(marks_of(each), marks) for each in features.passages]])
     return passages, presence(features.words, words) / math.sqrt(len(features.words) + 1)
 
 
 @dataclass(frozen=True)
 class PassageRanker:
-    """The clause's common words ask for sorts of passage, as "blind" asks for the design, whatever that says."""
+    """Scores passages with one hidden layer, plus a low-rank term for the words of the clause.
+
+    That term lets "blind" favour the design line, even if the line lacks the word.
+    """
 
     marks: dict[str, int]
     words: dict[str, int]

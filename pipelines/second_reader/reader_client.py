@@ -21,9 +21,9 @@ FAILURES_OF_AN_OUTAGE, PAUSE_SECONDS = 3, 60
 """After this many failures in a row, nothing is sent for this long, so that a job does not wait on every claim."""
 MAX_REPLY_BYTES = 1_000_000
 MAX_REPLY_TOKENS = 200
-"""An answer takes about 60. Without a limit, a model that rambles holds its server for minutes."""
+"""The token limit for a reply, which needs about 60. Without it, a rambling model holds its server for minutes."""
 SENT_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent", "x-stainless-raw-response"}
-"""The client reads the last of these back, to know that it should stream the reply."""
+"""The request headers that are kept. The OpenAI client reads the last one back, to know that it should stream."""
 STATUS_ADVICE = {
     **dict.fromkeys((401, 403), f"; check the key in {KEY_VARIABLE}"),
     404: "; check its address and the model's name",
@@ -42,7 +42,7 @@ class _Choice(BaseModel):
 
     @property
     def text(self) -> str:
-        """What follows the model's reasoning, which some servers leave in the message."""
+        """The reply without the model's <think> reasoning, which some servers leave in the message."""
         after = (self.message.content or "").rpartition("</think>")[2].strip()
         return "" if after.startswith("<think>") else after
 
@@ -52,11 +52,14 @@ class _Completion(BaseModel):
 
 
 class _NoReply(Exception):
-    """Its message ends the sentence "The reader at ...", and never holds the server's words, which may echo the key."""
+    """Raised when the server gives no usable reply.
+
+    The message continues "The reader at ...", and never quotes the server, which may echo the key.
+    """
 
 
 class ReaderClient:
-    """One model on one server. Threads may share it."""
+    """A client for one model on one server. Threads may share it."""
 
     def __init__(self, address: str, model: str) -> None:
         self.address, self.model = _base_address(address), model
@@ -79,7 +82,7 @@ class ReaderClient:
         self._reported: set[str] = set()
 
     def complete(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> str | None:
-        """The model's reply, or None where the server gives none."""
+        """Returns the model's reply, or None if the request fails or requests are paused after an outage."""
         if time.monotonic() < self._paused_until:
             return None
         try:
@@ -93,7 +96,7 @@ class ReaderClient:
             return None
         with self._lock:
             if self._failures >= FAILURES_OF_AN_OUTAGE:
-                self._reported.discard("outage")  # This one is over, and the next is news.
+                self._reported.discard("outage")  # The outage is over, so report the next one.
             self._failures = 0
         return reply
 
@@ -150,7 +153,7 @@ class ReaderClient:
 
 
 def _base_address(typed: str) -> str:
-    """Errors do not repeat the address, since it may hold a key."""
+    """Validates and normalises the server's address. Errors do not repeat it, since it may hold a key."""
     try:
         parts = urlsplit(typed.strip())
         is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

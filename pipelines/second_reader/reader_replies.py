@@ -31,7 +31,7 @@ class Answer:
 
 
 class Unverified(Exception):
-    """The message says what is wrong with the reply, without repeating it."""
+    """Raised for a reply that fails verification. The message says why, without quoting the reply."""
 
 
 def verified_answer(question: Question, text: str) -> Answer:
@@ -51,7 +51,7 @@ def verified_answer(question: Question, text: str) -> Answer:
 
 
 def _parsed(text: str) -> Reply:
-    """Models put a code fence or a greeting around the JSON."""
+    """Parses the JSON object in a reply, ignoring any code fence or greeting around it."""
     try:
         return Reply.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError:
@@ -59,7 +59,10 @@ def _parsed(text: str) -> Reply:
 
 
 def _verify_confirmation(question: Question, cited: list[LineKey]) -> None:
-    """The claim's figures must stand in the cited lines, rounded or not. Those of its parts are judged on their own."""
+    """Raises `Unverified` unless the claim's figures appear in the cited lines, allowing for rounding.
+
+    Figures that are claims of their own are skipped.
+    """
     claim = question.claim
     text = without_references(plain(claim["text"]))
     for part in question.parts:
@@ -83,7 +86,7 @@ def _verify_accusation(question: Question, quoted: LineKey, wrong_words: str) ->
 
 
 def _stands_in(quote: str, text: str) -> bool:
-    """Whether `text` has these words and whole figures: "3/200" does not stand in "33/200", nor "4.1" in "-4.1"."""
+    """Whether `text` contains `quote` as whole words and figures: "3/200" is not in "33/200", nor "4.1" in "-4.1"."""
     quote, text = (" ".join(plain(each).split()) for each in (quote, text))
     quote = quote.strip("\"'“”⟦⟧ ").rstrip(".")
     if not any(map(str.isalnum, quote)):

@@ -1,4 +1,4 @@
-"""Puts the claims of flagged results to the reader, and writes its verified answers into those results."""
+"""Sends the claims of flagged results to the reader, and writes its verified answers into those results."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,14 +16,14 @@ from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED,
 
 REQUESTS_AT_ONCE = 4
 LOWEST_SCORE = 0.51
-"""A statement's label must stay the highest of its scores."""
+"""The lowest score of a revised label, so that it stays the highest of the statement's scores."""
 WORDS_OF_A_RECORD = 24
 
 
 def read_again(
     reader: ReaderClient, config: EnsembleConfig, queries: Sequence[Query], results: Sequence[Result]
 ) -> list[Result]:
-    """Results in the same order. One for which the reader has no verified answer is unchanged."""
+    """Returns the results in order, revised by the reader. A result with no verified answer is unchanged."""
     places = [(number, place) for number, result in enumerate(results) for place in flagged_claims(result)]
     answers: dict[int, dict[int, Answer | None]] = {}
     with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
@@ -39,7 +39,10 @@ def read_again(
 
 
 def flagged_claims(result: Result) -> list[int]:
-    """The places of the claims that go to the reader. A patient's verdict rests on criteria, and not on claims."""
+    """Returns the indices of the claims to send to the reader.
+
+    A note on a patient has none, since its verdict rests on criteria.
+    """
     if not result["needs_review"] or "criteria" in result:
         return []
     return [place for place, claim in enumerate(result["claims"]) if not is_sure_arithmetic(claim, result)]
@@ -76,7 +79,7 @@ def _revised(query: Query, result: Result, answers: dict[int, Answer | None], re
     deciding = [claim for claim in claims if claim["label"] == found]
     read = [claim for claim in deciding if claim["judged_by"] == "reader"]
 
-    # Nobody has measured the user's model, so it neither makes nor withdraws an accusation unseen.
+    # The reader's accuracy is unknown, so a result stays flagged if it adds or removes a Contradiction.
     is_disputed = any(
         (old["label"] == CONTRADICTION) != (new["label"] == CONTRADICTION)
         for old, new in zip(before, claims, strict=True)
@@ -97,7 +100,10 @@ def _revised(query: Query, result: Result, answers: dict[int, Answer | None], re
 
 
 def _answered(query: Query, claim: ClaimEntry, answer: Answer, is_binary: bool) -> ClaimEntry:
-    """The score is the mean of two votes: the reader's, taken as 1, and our own probability of its label."""
+    """Returns the claim with the reader's answer.
+
+    Its score is the mean of the reader's vote, taken as 1, and our own probability of that label.
+    """
     label = CONTRADICTION if is_binary and answer.label == NOT_ADDRESSED else answer.label
     own = claim["score"] if label == claim["label"] else (1 - claim["score"]) / (1 if is_binary else 2)
     score = (1 + own) / 2
@@ -114,7 +120,7 @@ def _answered(query: Query, claim: ClaimEntry, answer: Answer, is_binary: bool) 
 
 
 def _verdict(scores: dict[str, float], label: str, score: float) -> Result:
-    """The other labels share what is left, in their old proportions."""
+    """Gives `label` this score, and shares the rest among the other labels in their old proportions."""
     others = {name: max(value, 1e-9) for name, value in scores.items() if name != label}
     share = (1 - score) / sum(others.values())
     return {"label": label, "score": score, "scores": {n: score if n == label else others[n] * share for n in scores}}
