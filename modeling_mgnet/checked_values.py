@@ -14,7 +14,10 @@ _adapter = cache(TypeAdapter)
 
 
 def checked(value: Any, kind: Any, name: str = "") -> Any:
-    """`value` as that kind. Text becomes a number where one is due, since YAML reads 1e-3 as text."""
+    """Validates `value` as type `kind` and returns it converted, or raises `InputError`.
+
+    Text becomes a number where one is expected, since YAML reads 1e-3 as text.
+    """
     try:
         return _adapter(kind).validate_python(value, extra="forbid")
     except ValidationError as error:

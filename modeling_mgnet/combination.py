@@ -12,23 +12,23 @@ TINY = 1e-9
 
 @dataclass(frozen=True)
 class Calibration:
-    """The defaults change nothing."""
+    """The fitted adjustments to one domain's probabilities. The defaults leave the members' probabilities unchanged."""
 
     scale: Weight = 1.0
     """Multiplies the log-probabilities: an inverse temperature."""
     offsets: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    """Added for each label. A decision threshold is folded in here."""
+    """Added to each label's logit. A decision threshold is folded in here."""
     link_weights: tuple[float, float] = (0.0, 0.0)
     """How far a doubtful figure raises Contradiction's logit, and figures that all agree raise Entailment's."""
     accusation_bar: Weight = 0.0
-    """Lowers Contradiction's logit unless a figure is surely wrong. What it loses goes to NotAddressed."""
+    """Lowers Contradiction's logit unless a figure is surely wrong. The lost probability goes to NotAddressed."""
     calculation_accuracy: Share = 0.97
     """Multiplies the confidence of a verdict that the arithmetic decides."""
     review_below: float = 0.9
     evidence_threshold: Share = 0.5
 
     def verdicts(self, probabilities: np.ndarray, link_signals: np.ndarray) -> np.ndarray:
-        """(..., labels) and (..., 2). A label that no member knows stays at zero."""
+        """Calibrates `probabilities` (..., labels) with `link_signals` (..., 2). A label at zero stays at zero."""
         logits = self.scale * np.log(np.maximum(probabilities, TINY)) + np.array(self.offsets)
         logits[..., :2] += link_signals * self.link_weights
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True)) * (probabilities > 0)
@@ -46,16 +46,16 @@ class Calibration:
         return np.array([wrong, right, doubt - wrong] if holds else [right, wrong, doubt - wrong])
 
     def evidence(self, probabilities: np.ndarray) -> np.ndarray:
-        """Shifts the logits so that the threshold lands on 0.5."""
+        """Rescales evidence probabilities so that `evidence_threshold` maps to 0.5."""
         kept = probabilities * (1 - self.evidence_threshold)
         return kept / (kept + (1 - probabilities) * self.evidence_threshold)
 
 
 def soft_vote(predictions: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
-    """The weighted mean of the members' probabilities."""
+    """Returns the weighted mean of the members' probabilities."""
     return np.average([predictions[name] for name in weights], axis=0, weights=list(weights.values()))
 
 
 def over_all_labels(probabilities: np.ndarray) -> np.ndarray:
-    """A two-label member gives NotAddressed nothing."""
+    """Pads a two-label member's probabilities with a zero for NotAddressed."""
     return np.pad(probabilities, (0, len(LABELS) - len(probabilities)))

@@ -16,7 +16,7 @@ IS_HUB_CODE = not __name__.startswith("mgnet_ctr.")
 """True in the flat copy of this code that a checkpoint carries."""
 
 FileName = Annotated[str, Field(pattern=r"^\.?[^./\\:][^/\\:]*$")]
-"""It becomes a part of a path, and must not lead out of the checkpoint's folder."""
+"""A name that is safe as a part of a path: it cannot lead out of the checkpoint's folder."""
 
 
 @dataclass
@@ -71,6 +71,6 @@ class EnsembleConfig(PreTrainedConfig):
         super().__post_init__(**kwargs)
 
     def calibration_for(self, domain: str) -> Calibration:
-        """A domain that was not fitted borrows from records, or else from the benchmark."""
+        """Returns a domain's calibration, falling back to that of "record", then any fitted one, then the defaults."""
         fitted = (self.calibration[name] for name in (domain, "record", *self.calibration) if name in self.calibration)
         return Calibration(**next(fitted, {}))

@@ -41,18 +41,18 @@ class EnsembleModel(PreTrainedModel):
         self.weights = weights or {}
         self.sources = sources or {}
         self.members: dict[str, Member] = {}
-        """In inference form, and so not submodules: after a move to another device they are loaded again."""
+        """The loaded members, in inference form. They are not submodules, and are reloaded after a change of device."""
         self.device_marker = nn.Parameter(torch.zeros(0), requires_grad=False)
         self.backbone_dtype: torch.dtype | None = None
-        """None picks the fastest that keeps the answers."""
+        """The backbones' precision. None picks the fastest that the device and the members' configs allow."""
         self.memory_limit: int | None = None
-        """Bytes for backbones; beyond it they take turns. None is half of what is free."""
+        """The bytes allowed for backbones, beyond which they load one at a time. None means half of free memory."""
         self._loading = threading.RLock()
         self.post_init()
         self.eval()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy loads its own members. `Dataset.map` pickles a pipeline, and packed weights cannot be pickled."""
+        """Leaves the members out of a pickle, since packed weights cannot be pickled. The copy loads its own."""
         return super().__getstate__() | {"members": {}, "_loading": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -70,7 +70,7 @@ class EnsembleModel(PreTrainedModel):
     def save_pretrained(  # type: ignore[override]
         self, save_directory: str | PathLike[str], with_backbones: bool = True, **unused: Any
     ) -> None:
-        """A checkpoint with its code and card. Without backbones, it names those that are on the Hub."""
+        """Saves a checkpoint with its code and card. Without `with_backbones`, Hub backbones are named, not copied."""
         if with_backbones:
             for key in self.sources:
                 if not self.sources[key].is_downloaded:
@@ -86,7 +86,7 @@ class EnsembleModel(PreTrainedModel):
         with_backbones: bool = True,
         **commit: Any,
     ) -> CommitInfo:
-        """The inherited method would replace the card and leave out the backbones' folders."""
+        """Uploads a checkpoint. The inherited method would replace the card and leave out the backbones' folders."""
         hub = HfApi(token=token)
         repo_id = hub.create_repo(repo_id, private=private, exist_ok=True).repo_id
         with TemporaryDirectory() as folder:
@@ -103,7 +103,7 @@ class EnsembleModel(PreTrainedModel):
 
     @cached_property
     def version(self) -> str:
-        """Changes with the weights and with the way they are combined."""
+        """The recipe's name and a hash of the weights, member settings, voting and calibration."""
         config = self.config
         voting = [config.members, config.verdict_weights, config.evidence_weights, config.calibration]
         digest = hashlib.sha256(json.dumps(voting, sort_keys=True).encode())
@@ -116,7 +116,7 @@ class EnsembleModel(PreTrainedModel):
         return member_config({key: value for key, value in self.config.members[name].items() if key != "backbone"})
 
     def load_members(self) -> None:
-        """Loads now what would load on first use, so that a damaged checkpoint is reported at once."""
+        """Loads all members now if they fit in memory, so that a damaged checkpoint is reported at once."""
         for _ in self._members_by_backbone(self.config.members if self._fits_in_memory() else ()):
             pass
 
@@ -126,7 +126,7 @@ class EnsembleModel(PreTrainedModel):
         inputs_for: Callable[[MemberConfig], list[MemberInput]],
         batch_size: int | None = None,
     ) -> dict[str, list[Prediction]]:
-        """Each named member's predictions. `inputs_for` writes the inputs in the form that a member reads."""
+        """Returns each named member's predictions. `inputs_for` writes the inputs in the form that a member reads."""
         predictions: dict[str, list[Prediction]] = {}
         for members in self._members_by_backbone(names):
             alike: dict[object, dict[str, Member]] = {}
@@ -139,7 +139,10 @@ class EnsembleModel(PreTrainedModel):
         return predictions
 
     def _members_by_backbone(self, names: Iterable[str]) -> Iterator[dict[str, Member]]:
-        """Backbones that do not fit in memory together are loaded one at a time, and dropped after use."""
+        """Yields the named members, grouped by backbone and loaded if need be.
+
+        Backbones that do not fit in memory together are loaded one at a time, and dropped after use.
+        """
         by_backbone: dict[str | None, list[str]] = {}
         for name in names:
             by_backbone.setdefault(self.config.members[name]["backbone"], []).append(name)
@@ -161,7 +164,7 @@ class EnsembleModel(PreTrainedModel):
         return sum(source.local_bytes for source in self.sources.values()) <= self.memory_limit
 
     def _load(self, key: str | None) -> dict[str, Member]:
-        """Every member on one backbone, or on none."""
+        """Loads every member on the backbone `key`, or every member without a backbone if `key` is None."""
         configs = {name: self.member_config(name) for name, m in self.config.members.items() if m["backbone"] == key}
         if key is None:
             members = {name: MEMBER_TYPES[config.model_type](config) for name, config in configs.items()}

@@ -1,4 +1,4 @@
-"""On a CPU, a batch goes through a backbone in small passes of like length, so no time is spent on padding."""
+"""Splits a CPU batch into small passes of similar length, so that a backbone spends little time on padding."""
 
 from collections.abc import Callable
 
@@ -8,11 +8,11 @@ from torch import Tensor, nn
 LENGTH_STEP = 16
 """Sequences are padded to a multiple of this, which matrix units prefer."""
 TOKENS_IN_A_PASS = 1024
-"""Larger passes fall out of the cache and run slower."""
+"""The token budget of one pass. Larger passes overflow the CPU's cache and run slower."""
 
 
 def in_passes(backbone: Callable, **inputs: Tensor) -> Tensor:
-    """The last hidden state. Each input is (sequences, tokens, ...), padded on the right."""
+    """Runs the backbone and returns its last hidden state. Each input is (sequences, tokens, ...), right-padded."""
     mask = inputs["attention_mask"]
     # FSDP needs every process to call the backbone equally often.
     if not mask.is_cpu or len(mask) == 1 or torch.distributed.is_initialized():

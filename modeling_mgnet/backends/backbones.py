@@ -25,7 +25,7 @@ LAYER_LISTS = {
 
 
 def fastest_precision(device: torch.device) -> torch.dtype:
-    """For a frozen backbone. With int8, only its wide linear layers change."""
+    """Returns the fastest dtype for a frozen backbone on this device. int8 applies only to wide linear layers."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
     abilities = x86_abilities() if device.type == "cpu" else {}
@@ -35,7 +35,7 @@ def fastest_precision(device: torch.device) -> torch.dtype:
 
 
 def cached_folder(name: str, revision: str | None, cache_dir: str | Path | None = None) -> Path | None:
-    """The folder of a local model, or the snapshot of a Hub model that has been downloaded."""
+    """Returns a local model's folder or a Hub model's cached snapshot, or None if it has not been downloaded."""
     if Path(name).is_dir():
         return Path(name)
     config_file = try_to_load_from_cache(name, "config.json", cache_dir=cache_dir, revision=revision)
@@ -43,7 +43,7 @@ def cached_folder(name: str, revision: str | None, cache_dir: str | Path | None 
 
 
 def share_weights(backbone: PreTrainedModel) -> PreTrainedModel:
-    """New modules over the same tensors, so each member keeps its adapters on and nothing is ever switched."""
+    """Copies a backbone's modules but not its tensors, so that each member can have its own adapters."""
     return copy.deepcopy(backbone, {id(tensor): tensor for tensor in chain(backbone.parameters(), backbone.buffers())})
 
 
@@ -87,7 +87,7 @@ class _PassEmbeddings(nn.Module):
 
 
 def _replaced(module: nn.Module, path: str, replacement: nn.Module | None) -> nn.Module:
-    """A shallow copy of `module` with one descendant replaced."""
+    """Returns a shallow copy of `module` with one descendant replaced."""
     name, _, rest = path.partition(".")
     view = copy.copy(module)
     child = _replaced(module.get_submodule(name), rest, replacement) if rest else replacement
@@ -96,14 +96,14 @@ def _replaced(module: nn.Module, path: str, replacement: nn.Module | None) -> nn
 
 
 def lower_part(backbone: PreTrainedModel, layers: int) -> nn.Module:
-    """The embeddings and the first `layers` layers, as a model."""
+    """Returns the embeddings and the first `layers` layers, as a model."""
     path = layer_path(backbone)
     view = _replaced(backbone, path, backbone.get_submodule(path)[:layers])  # type: ignore[index]
     return _replaced(view, "final_norm", nn.Identity())
 
 
 def upper_part(backbone: PreTrainedModel, layers: int) -> nn.Module:
-    """The rest of the model, which takes the lower part's output as `inputs_embeds`."""
+    """Returns the layers after the first `layers`, as a model that takes the lower part's output as `inputs_embeds`."""
     path = layer_path(backbone)
     view = _replaced(backbone, path, backbone.get_submodule(path)[layers:])  # type: ignore[index]
     return _replaced(view, "embeddings", _PassEmbeddings())

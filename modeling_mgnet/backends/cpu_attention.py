@@ -1,4 +1,4 @@
-"""Attention as plain products, for where PyTorch's fused CPU kernel is slow: in bfloat16, and with dropout."""
+"""Computes attention with plain matrix products where PyTorch's fused CPU kernel is slow: bfloat16, and dropout."""
 
 from typing import Any
 
@@ -14,14 +14,17 @@ CHANCES = 2**16
 
 
 def kept_at_random(like: Tensor, dropout: float) -> Tensor:
-    """Ones, and zeros with that probability. One 64-bit draw serves four places; PyTorch draws for each."""
+    """Returns a dropout mask shaped like `like`. For speed, each 64-bit random number serves four elements."""
     bits = torch.empty(-(-like.numel() // 4), dtype=torch.int64, device=like.device).random_(-(2**63), None)
     kept = bits.view(torch.int16)[: like.numel()].view(like.shape) >= round(dropout * CHANCES) - CHANCES // 2
     return kept.view(torch.uint8).to(like.dtype)
 
 
 def attend(scores: Tensor, value: Tensor, allowed: Tensor | None, dropout: float) -> Tensor:
-    """`scores` (sequences, heads, tokens, tokens) are overwritten where `allowed` is False."""
+    """Applies softmax, dropout and the product with `value`.
+
+    `scores` is (sequences, heads, tokens, tokens), and is masked in place where `allowed` is False.
+    """
     if allowed is not None:
         scores += torch.where(allowed, 0.0, torch.finfo(scores.dtype).min).to(scores.dtype)
     weights = scores.softmax(dim=-1)

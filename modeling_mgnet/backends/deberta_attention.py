@@ -14,7 +14,7 @@ from mgnet_ctr.modeling_mgnet.backends.cpu_attention import attend
 
 
 def by_distance(scores: Tensor) -> Tensor:
-    """(..., T, 2T - 1) to (..., T, T), where result[i, j] is scores[i, j - i + T - 1]."""
+    """Maps scores by distance (..., T, 2T - 1) to (..., T, T), where result[i, j] is scores[i, j - i + T - 1]."""
     length = scores.size(-2)
     if length == 1:
         return scores
@@ -26,11 +26,17 @@ class FusedDisentangledAttention(DisentangledSelfAttention):
     _projected: tuple[Tensor, Tensor] | None = None
 
     def heads(self, states: Tensor) -> Tensor:
-        """(..., tokens, width) to (..., heads, tokens, head width). Strided heads would slow the products threefold."""
+        """Reshapes (..., tokens, width) to (..., heads, tokens, head width).
+
+        The result is contiguous, since strided heads make the products three times slower.
+        """
         return states.unflatten(-1, (self.num_attention_heads, -1)).transpose(-2, -3).contiguous()
 
     def projected_positions(self, embeddings: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """Those rows as keys, in reverse, and as queries. A layer that is not learning projects all rows once."""
+        """Projects these rows of the position embeddings as keys, in reverse order, and as queries.
+
+        A frozen layer at inference projects all rows once and caches them.
+        """
         if self.training or torch.is_grad_enabled() or any(weight.requires_grad for weight in self.parameters()):
             self._projected = None
             positions = self.pos_dropout(embeddings[rows])
@@ -72,7 +78,7 @@ class FusedDisentangledAttention(DisentangledSelfAttention):
 
 
 def fuse_deberta_attention(backbone: nn.Module) -> None:
-    """Switches over the attention layers that have DeBERTa-v3's settings, and leaves all others alone."""
+    """Switches the attention layers that have DeBERTa-v3's settings to `FusedDisentangledAttention`."""
     for module in backbone.modules():
         if (
             type(module) is DisentangledSelfAttention

@@ -14,11 +14,11 @@ from mgnet_ctr.modeling_mgnet.backends.onednn_linear import PackedLinear, x86_ab
 from mgnet_ctr.modeling_mgnet.members.member_base import Member
 
 MOST_MERGED_BYTES = 2**29
-"""Merging gives each member its own copy of the layers that it adapts."""
+"""The size limit for merging several members' adapters, which gives each its own copy of the adapted layers."""
 
 
 def to_inference_form(members: Collection[Member]) -> None:
-    """`members` share one backbone."""
+    """Merges the adapters and packs the linear layers, in place, where possible. `members` must share one backbone."""
     adapted_bytes = sum(layer.weight.nbytes for _, _, layer in _children(members, LoraLayer))
     if len(members) == 1 or adapted_bytes <= MOST_MERGED_BYTES:
         for parent, name, layer in _children(members, LoraLayer):
@@ -40,7 +40,7 @@ def _children(members: Collection[Member], kind: type) -> Iterator[tuple[nn.Modu
 
 
 def _merged(adapted: Any) -> nn.Module:
-    """PEFT's own merge writes into the weight, which other members share."""
+    """Returns a new linear layer with the adapter merged in. PEFT's merge would overwrite the shared weight."""
     base = adapted.get_base_layer()
     up, down = (matrix["default"].weight.to(base.weight.dtype) for matrix in (adapted.lora_B, adapted.lora_A))
     weight = torch.addmm(base.weight, up, down, alpha=adapted.scaling["default"])
@@ -51,7 +51,10 @@ def _merged(adapted: Any) -> nn.Module:
 
 
 def _can_pack(member: Member) -> bool:
-    """Other architectures may read a layer's `weight` themselves."""
+    """Whether the linear layers can be packed: the CPU supports their dtype, and the architecture is a known one.
+
+    Other architectures may read a layer's `weight` directly.
+    """
     abilities = x86_abilities() if member.device.type == "cpu" else {}
     is_native = {torch.float32: abilities.get("avx2"), torch.bfloat16: abilities.get("avx512_bf16")}
     return member.backbone.config.model_type in LAYER_LISTS and bool(is_native.get(member.backbone.dtype))

@@ -12,12 +12,12 @@ from torch import Tensor, nn
 
 LARGE_CHANNELS = 16
 NARROWEST = 768
-"""Below this width, rounding the input costs what the integers save."""
+"""The smallest layer width to quantise. Below it, quantising the input costs as much as int8 saves."""
 
 
 class Int8Matrix:
     def __init__(self, weight: Tensor) -> None:
-        """`weight` is (outputs, inputs)."""
+        """Quantises `weight`, which is (outputs, inputs), with one scale for each output."""
         self.weight = weight
         # AVX2 adds two neighbouring products in 16 bits, so two neighbouring weights must fit in 8 together.
         sums = weight[:, 1:] + weight[:, :-1]
@@ -39,7 +39,7 @@ class Int8Matrix:
 
 
 class Int8Weights:
-    """Rounded on first use, and shared by all members on the backbone."""
+    """A layer's int8 matrices, quantised on first use and shared by all members on the backbone."""
 
     def __init__(self, weight: Tensor) -> None:
         self.weight = weight
@@ -57,7 +57,7 @@ class Int8Weights:
 
 
 class _Product(torch.autograd.Function):
-    """Passes the gradient on as if nothing had been rounded."""
+    """An int8 matrix product whose gradient ignores the rounding (a straight-through estimator)."""
 
     @staticmethod
     def forward(context: Any, inputs: Tensor, weights: Int8Weights) -> Tensor:
@@ -80,7 +80,10 @@ class Int8Linear(nn.Linear):
 
 
 def use_int8(backbone: nn.Module) -> bool:
-    """Whether any layer was wide enough. The float32 weights stay, so what is saved does not change."""
+    """Switches the wide linear layers to int8, and returns whether there were any.
+
+    The float32 weights stay, so what is saved does not change.
+    """
     wide = [each for each in backbone.modules() if type(each) is nn.Linear and min(each.weight.shape) >= NARROWEST]
     for layer in wide:
         layer.__class__ = Int8Linear

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 
 def x86_abilities() -> dict[str, Any]:
-    """Empty unless oneDNN can run on this processor with AVX2 or better."""
+    """Returns the CPU's capabilities, or an empty dict unless oneDNN can run on it with AVX2 or better."""
     abilities = dict(torch.cpu.get_capabilities())
     return abilities if abilities.get("avx2") and torch.backends.mkldnn.is_available() else {}
 
@@ -53,7 +53,7 @@ def use_onednn(backbone: nn.Module) -> None:
 
 
 class PackedLinear(nn.Module):
-    """For inference only. The weight is laid out once as oneDNN reads it, instead of in every call."""
+    """A linear layer for inference, whose weight is put in oneDNN's layout once instead of in every call."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()

@@ -26,7 +26,7 @@ from mgnet_ctr.trials.errors import InputError
 
 WEIGHTS = "model.safetensors"
 BACKBONE_OPTIONS = ("token", "cache_dir", "local_files_only")
-"""A `revision` is the checkpoint's alone, since each backbone is pinned to its own commit."""
+"""The Hub options that also apply to backbones. `revision` does not, since each is pinned to its own commit."""
 HUB_OPTIONS = ("revision", "force_download", *BACKBONE_OPTIONS)
 
 MemberWeights = dict[str, dict[str, Tensor]]
@@ -81,7 +81,10 @@ def write_checkpoint(
     sources: dict[str, BackboneSource],
     with_backbones: bool,
 ) -> None:
-    """Files are finished beside their place and then moved, config.json last, so a full disk spoils nothing."""
+    """Saves a checkpoint to `folder`.
+
+    Files are written to a temporary folder and then moved, config.json last, so a full disk spoils no earlier save.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".saving-") as scratch:
         staging = Path(scratch)
@@ -109,5 +112,5 @@ def write_checkpoint(
         for file in sorted(files, key=lambda file: file == Path("config.json")):
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (staging / file).replace(folder / file)
-        for name in outdated:  # Of an earlier save to this folder.
+        for name in outdated:  # Modules left by an earlier save to this folder.
             (folder / name).unlink()

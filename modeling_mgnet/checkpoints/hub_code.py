@@ -9,7 +9,10 @@ from mgnet_ctr.modeling_mgnet.configuration_ensemble import IS_HUB_CODE, TASK, E
 from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES
 
 ENTRY = "ctr_entailment"
-"""Everything points at one module; otherwise config, model and pipeline would load as different packages."""
+"""The module that config.json names for the config, model and pipeline.
+
+Separate ones would load as separate packages.
+"""
 
 HUB_POINTERS = {
     "auto_map": {"AutoConfig": f"{ENTRY}.EnsembleConfig", "AutoModel": f"{ENTRY}.EnsembleModel"},
@@ -57,7 +60,7 @@ def write_code(folder: Path, config: EnsembleConfig) -> None:
 
 
 def code_files(folder: Path) -> set[str]:
-    """The names of a checkpoint's modules. A user's own files in its folder are not among them."""
+    """Returns the file names of a checkpoint's modules, leaving out any files that the user put in its folder."""
 
     def read(_package: str, module: str) -> str:
         file = folder / f"{module}.py"

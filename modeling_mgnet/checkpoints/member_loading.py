@@ -24,7 +24,7 @@ MODEL_FILES = (
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "chat_template.*"),
 )
 VOCABULARY_FILES = ("vocab.*", "merges.txt", "*.model")
-"""Needed only where there is no tokenizer.json, which holds the same."""
+"""Tokenizer files that are needed only where there is no tokenizer.json."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class BackboneSource:
 
     @property
     def folder(self) -> Path | None:
-        """None until it has been downloaded."""
+        """The model's folder on this machine, or None until it has been downloaded."""
         return cached_folder(self.name, self.revision, self.hub_options.get("cache_dir"))
 
     @property
     def files(self) -> list[Path]:
-        """The weights, config and tokenizer, as far as they are on this machine."""
+        """The weight, config and tokenizer files that are on this machine."""
         if (folder := self.folder) is None:
             return []
         patterns = MODEL_FILES if (folder / "tokenizer.json").exists() else MODEL_FILES + VOCABULARY_FILES
@@ -58,14 +58,20 @@ class BackboneSource:
 
     @property
     def location(self) -> str:
-        """A pinned commit that is in the cache is read as a folder, since the library would still ask the Hub."""
+        """The name to give `from_pretrained`.
+
+        A cached pinned commit is given as a folder, since transformers would otherwise still contact the Hub.
+        """
         is_whole = self.is_downloaded and any(file.name == "tokenizer.json" for file in self.files)
         is_pinned = is_whole and self.files[0].parent.name == self.revision
         return str(self.files[0].parent) if is_pinned else self.name
 
     @property
     def local_bytes(self) -> int:
-        """Zero for a Hub model, so that whether members take turns does not depend on the cache."""
+        """The size of a local model's files.
+
+        It is zero for a Hub model, so that whether backbones load one at a time does not depend on the cache.
+        """
         return sum(file.stat().st_size for file in self.files) if self.is_local else 0
 
 
@@ -76,7 +82,7 @@ class LoadedBackbone:
     precision: torch.dtype
 
     def member(self, config: MemberConfig) -> Member:
-        """A member with new heads and adapters, on this backbone's tensors."""
+        """Builds a member with new heads and adapters that shares this backbone's tensors."""
         config = copy.copy(config)
         member = MEMBER_TYPES[config.model_type](config, share_weights(self.model))
         member.text_encoder, member.precision = self.text_encoder, self.precision
@@ -84,7 +90,7 @@ class LoadedBackbone:
 
 
 def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dtype) -> LoadedBackbone:
-    """From safetensors only."""
+    """Loads a backbone, from safetensors only, with its tokenizer, and switches it to the faster CPU layers."""
     location, options = source.location, {"revision": source.revision, **source.hub_options}
     stored = torch.float32 if dtype == torch.int8 else dtype
     try:
@@ -123,14 +129,17 @@ def _remedy(source: BackboneSource) -> str:
 
 
 def remedy_for(folder: Path) -> str:
-    """What to do about a damaged model. The Hub's client would go on using a damaged file in its cache."""
+    """Returns advice for a damaged model. A cached one must be deleted, or the Hub's client would keep using it."""
     if cached := next((parent for parent in folder.parents if parent.name.startswith("models--")), None):
         return f"If the download was damaged or cut short, delete {cached} and run again while online."
     return "The folder is damaged or is not a model in safetensors: copy or download it again."
 
 
 def load_own_weights(member: Member, weights: dict[str, Tensor], name: str) -> None:
-    """Refuses anything but a full, finite set of heads and adapters, since a missing one would stay random."""
+    """Loads a member's heads and adapters.
+
+    Raises `InputError` if any is missing, unknown, of the wrong shape or not finite.
+    """
     expected = member.own_weights()
     faults = {
         "lacks": expected.keys() - weights.keys(),

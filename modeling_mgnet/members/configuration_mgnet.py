@@ -22,7 +22,7 @@ class MGNetConfig(MemberConfig):
     sentence_layers: PositiveInt = 1
     """The Transformer's depth, L^s."""
     token_encoder: Literal["bilstm", "max"] | None = "bilstm"
-    """Serves the evidence head only."""
+    """The token-level encoder, which only the evidence head uses."""
     head_size: NonNegativeInt | None = None
     """The heads' width. None is the backbone's, as in the paper."""
     head_dropout: Share = 0.1

@@ -7,17 +7,20 @@ import torch
 from torch import Tensor, nn
 
 ROWS_A_STEP_COSTS = 12
-"""What one more step of an LSTM costs in reading its weights, as a number of rows."""
+"""The fixed cost of one LSTM step, which is reading its weights, as an equivalent number of batch rows."""
 
 
 def max_pool(states: Tensor, owners: Tensor, count: int) -> Tensor:
-    """The maximum of `states` (n, width) over the rows of each of `count` owners."""
+    """Max-pools `states` (n, width) into (count, width). `owners` gives the output row of each input row."""
     index = owners[:, None].expand_as(states)
     return states.new_zeros(count, states.size(1)).scatter_reduce(0, index, states, "amax", include_self=False)
 
 
 def group_sizes(lengths: list[int]) -> list[int]:
-    """Splits ascending lengths where the padding of the shorter rows would cost more than a pass of their own."""
+    """Groups ascending lengths into batches, and returns their sizes.
+
+    A new batch starts where padding the shorter rows would cost more than a pass of their own.
+    """
     sizes: list[int] = []
     longest = 0
     for left in range(len(lengths), 0, -1):
@@ -30,7 +33,7 @@ def group_sizes(lengths: list[int]) -> list[int]:
 
 
 def last_states(read: Callable[[Tensor, Tensor], Tensor], lengths: Tensor) -> Tensor:
-    """Each row's state at its last step. `read` gives the states of some rows at some steps."""
+    """Returns each row's state at its last step. `read(rows, steps)` runs the LSTM on rows of similar length."""
     order = lengths.argsort()
     last = []
     for rows in order.split(group_sizes(lengths[order].tolist())):
@@ -40,7 +43,7 @@ def last_states(read: Callable[[Tensor, Tensor], Tensor], lengths: Tensor) -> Te
 
 
 class MaskedBiLSTM(nn.Module):
-    """Two LSTMs over right-padded rows. Packed sequences would give the same, without the fused CPU kernel."""
+    """A BiLSTM over right-padded rows. It gives the same as packed sequences, which cannot use the fused CPU kernel."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -48,7 +51,8 @@ class MaskedBiLSTM(nn.Module):
         self.backwards = nn.LSTM(width, width, batch_first=True)
 
     def forward(self, states: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """Both directions' states at each step (rows, steps, 2 width), and their last states (rows, 2 width)."""
+        """Returns both directions' states at each step (rows, steps, 2 width), and their last states (rows, 2 width).
+        """
         rows = torch.arange(len(states), device=states.device)
         mirrored = (lengths[:, None] - 1 - torch.arange(states.size(1), device=states.device)).clamp(min=0)
         ahead, _ = self.forwards(states)
@@ -104,7 +108,7 @@ class TokenBiLSTM(nn.Module):
         statement_starts = torch.arange(len(states), device=states.device) * width + in_statement.int().argmax(dim=1)
 
         def token_at(lines: Tensor, steps: Tensor) -> Tensor:
-            """Steps count from a line's start, and the statement's are negative."""
+            """Returns the token states at `steps` from each line's start. Negative steps index the statement."""
             from_line = line_tokens[(line_starts[lines, None] + steps).clamp(0, len(line_tokens) - 1)]
             from_statement = (statement_starts + statement_lengths)[windows[lines], None] + steps
             return nn.functional.embedding(torch.where(steps < 0, from_statement.clamp(min=0), from_line), tokens)

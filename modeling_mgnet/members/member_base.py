@@ -25,13 +25,13 @@ SequenceLength = Annotated[int, Field(ge=LENGTH_STEP)]
 VerdictLabels = Literal[0, 2, 3]
 
 UNREAD = -1e4
-"""The evidence logit of padding, and of lines that a paper's truncation dropped."""
+"""The evidence logit of padding, and of lines dropped by truncation in the papers' recipes."""
 
 
 class MemberConfig(PreTrainedConfig):
     sub_configs: ClassVar[dict[str, type]] = {"backbone_config": AutoConfig}
     head_settings: ClassVar[tuple[str, ...]] = ("lora_rank", "verdict_labels", "finds_evidence")
-    """The fields that have no bearing on the input."""
+    """The fields that do not affect a member's input."""
 
     backbone_config: Any = None
     max_length: SequenceLength = 512
@@ -40,13 +40,14 @@ class MemberConfig(PreTrainedConfig):
     """2 for the benchmark's labels, 3 with NotAddressed, 0 for no verdict head."""
     finds_evidence: bool = False
     reads: Literal["section", "evidence"] = "section"
-    """The whole premise as it is written, or the lines that other members chose, in plain words."""
+    """What the member reads: the whole premise as written ("section"), or a short one from the best lines ("evidence").
+    """
     evidence_words: PositiveInt = 110
-    """The room for those lines."""
+    """The word budget of that short premise."""
     lora_rank: NonNegativeInt = 0
-    """0 fine-tunes the whole backbone."""
+    """The rank of the LoRA adapters. 0 fine-tunes the whole backbone instead."""
     frozen_layers: NonNegativeInt = 0
-    """The layers below the adapters. Members that agree on this share one pass through them."""
+    """The number of layers below the adapters. Members with the same input share one pass through them."""
     allows_low_precision: bool = False
     """Whether a CPU may run the backbone in bfloat16 or int8, whichever it is fast at. CUDA always takes bfloat16."""
 
@@ -66,7 +67,7 @@ class MemberConfig(PreTrainedConfig):
         return "one text"
 
     def settings(self) -> dict[str, Any]:
-        """This member's own fields, as an ensemble stores them."""
+        """Returns this member's own fields, as an ensemble stores them."""
         return {"model_type": self.model_type} | {field.name: getattr(self, field.name) for field in self._own_fields()}
 
     def _own_fields(self) -> list[Any]:
@@ -74,7 +75,7 @@ class MemberConfig(PreTrainedConfig):
         return [field for field in fields(self) if field.name not in inherited]
 
     def input_signature(self) -> str:
-        """Equal for members on one backbone that can share their input and its frozen layers."""
+        """Returns a key that is equal for members that can share their input and the pass through the frozen layers."""
         return repr({key: value for key, value in self.settings().items() if key not in self.head_settings})
 
 
@@ -115,7 +116,7 @@ class Member(PreTrainedModel):
     """Whether a backbone that is held in float32, so that it can learn, computes in bfloat16."""
 
     def __init__(self, config: MemberConfig, backbone: PreTrainedModel | None = None) -> None:
-        """A given `backbone` is used as it is; without one, its weights are random until loaded."""
+        """Builds the heads and adapters on `backbone` or, without one, on a new backbone with random weights."""
         super().__init__(config)
         if backbone is None:
             backbone = self.backbone_class(config.backbone_config).from_config(config.backbone_config)
@@ -134,7 +135,7 @@ class Member(PreTrainedModel):
 
     @staticmethod
     def backbone_class(backbone_config: PreTrainedConfig) -> Any:
-        """The Auto class that loads this kind of member's backbone."""
+        """Returns the Auto class that loads this kind of member's backbone."""
         if backbone_config.is_encoder_decoder:
             raise InputError("This member needs an encoder such as BERT, and this is a sequence-to-sequence model.")
         return AutoModel
@@ -152,7 +153,7 @@ class Member(PreTrainedModel):
             module.reset_parameters()  # type: ignore[operator]
 
     def collate(self, features: Sequence[Features]) -> dict[str, Tensor]:
-        """The sequences of all cases, in order, as one padded batch."""
+        """Pads the sequences of all cases, in order, into one batch."""
         sequences = [ids for case in features for ids in case["input_ids"]]
         step = LENGTH_STEP if self.config.max_length % LENGTH_STEP == 0 else 1
         batch = {
@@ -164,7 +165,7 @@ class Member(PreTrainedModel):
         return batch
 
     def _backbone_precision(self) -> torch.autocast:
-        """Lets float32 adapters work inside a bfloat16 backbone."""
+        """Returns the autocast context that lets float32 adapters work inside a bfloat16 backbone."""
         half = (
             self.mixes_precision or self.backbone.dtype == torch.bfloat16 or torch.is_autocast_enabled(self.device.type)
         )
@@ -172,7 +173,7 @@ class Member(PreTrainedModel):
 
     @torch.no_grad()
     def lower_states(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor | None = None) -> Tensor:
-        """The output of the frozen layers, which members share and training caches."""
+        """Returns the output of the frozen layers, which members share and training caches."""
         types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         lower = lower_part(self.backbone, self.config.frozen_layers)
         with self._backbone_precision():
@@ -185,7 +186,7 @@ class Member(PreTrainedModel):
         token_type_ids: Tensor | None = None,
         lower_states: Tensor | None = None,
     ) -> Tensor:
-        """Equations 1 and 2: the backbone's last layer, (sequences, tokens, hidden), in float32."""
+        """Returns the backbone's last layer, (sequences, tokens, hidden), in float32 (equations 1 and 2)."""
         with self._backbone_precision():
             if lower_states is None:
                 types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
@@ -198,6 +199,6 @@ class Member(PreTrainedModel):
         return states.float()
 
     def own_weights(self, state: dict[str, Tensor] | None = None) -> dict[str, Tensor]:
-        """The heads and adapters: everything but the backbone's weights."""
+        """Returns the weights of the heads and adapters, without the backbone's."""
         state = self.state_dict() if state is None else state
         return {name: tensor for name, tensor in state.items() if not name.startswith("backbone.") or ".lora_" in name}

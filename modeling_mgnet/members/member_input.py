@@ -13,12 +13,12 @@ TextForm = Literal["no premise", "one text", "bare lines", "lines", "lines with 
 class MemberInput:
     statement: str
     premise: str = ""
-    """For the members that read one text."""
+    """The premise, for the members that read it as one text."""
     lines: tuple[str, ...] = ()
-    """For the members that tell lines apart."""
+    """The premise, for the members that read it as separate lines."""
     line_trials: tuple[str, ...] = ()
     """Which trial each line is from."""
     line_features: tuple[list[float], ...] = ()
     """`LINE_FEATURE_COUNT` numbers for each line."""
     other_statement: str = ""
-    """For the joint network."""
+    """The second statement of a pair, for the joint network."""

@@ -1,4 +1,4 @@
-"""Runs members over many cases: in batches of like length, sharing the frozen layers."""
+"""Runs members over many cases, in batches of similar length and with one shared pass through the frozen layers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ BACKBONE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 @dataclass(frozen=True)
 class Prediction:
-    """One member's probabilities for one case. Those of a head that it lacks are empty."""
+    """One member's probabilities for one case. An array is empty if the member lacks that head."""
 
     labels: np.ndarray
     evidence: np.ndarray
@@ -24,7 +24,7 @@ def token_budget(device: torch.device) -> int:
 
 
 def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int | None) -> Iterator[list[int]]:
-    """Each batch holds `batch_size` cases or, without that, at most `tokens` once it is padded."""
+    """Yields batches of case indices, shortest first: `batch_size` cases each, or else up to `tokens` padded tokens."""
     widths = [max(map(len, case["input_ids"]), default=1) for case in features]
     batch: list[int] = []
     rows = 0
@@ -44,11 +44,11 @@ def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int
 def run_members(
     members: dict[str, Member], features: Sequence[Features], batch_size: int | None = None
 ) -> list[dict[str, Prediction]]:
-    """`members` must agree on their backbone, their frozen layers and how they encode a case."""
+    """Returns each case's predictions by member. `members` must share their backbone, frozen layers and encoding."""
     first = next(iter(members.values()))
     predictions: list[dict[str, Prediction]] = [{} for _ in features]
     if first.device.type == "cpu" and first.precision != torch.float32:
-        batch_size = 1  # Coarse rounding would let the other cases of a batch move a score.
+        batch_size = 1  # In low precision, a case's score would depend on the others in its batch.
     for numbers in batches_by_length(features, token_budget(first.device), batch_size):
         batch = {key: value.to(first.device) for key, value in first.collate([features[n] for n in numbers]).items()}
         if first.config.frozen_layers and len(members) > 1:

@@ -19,7 +19,7 @@ MEMBER_TYPES: dict[str, type[Member]] = {member.config_class.model_type: member 
 
 
 def member_config(settings: dict[str, Any]) -> MemberConfig:
-    """The reverse of `MemberConfig.settings`. A misspelt field is an error, where a config would keep it silently."""
+    """Builds a config from the output of `MemberConfig.settings`. An unknown field raises `InputError`."""
     fields = dict(settings)
     model_type = fields.pop("model_type", None)
     if str(model_type) not in MEMBER_TYPES:

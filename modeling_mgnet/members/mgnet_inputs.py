@@ -18,7 +18,10 @@ Window = list[tuple[int, int]]
 
 
 def fill_windows(lines: dict[int, list[int]], room: int, truncates: bool) -> list[Window]:
-    """Breaks between lines, and inside a line only where it is longer than a window."""
+    """Packs lines into windows of `room` tokens, splitting a line only if it is longer than a window.
+
+    With `truncates`, returns one window and drops the rest.
+    """
     tokens = [[(token, number) for token in ids] for number, ids in lines.items()]
     if truncates:
         return [[token for line in tokens for token in line][:room]]
@@ -33,7 +36,10 @@ def fill_windows(lines: dict[int, list[int]], room: int, truncates: bool) -> lis
 
 
 def encode_lines(text: MemberInput, config: MGNetConfig, text_encoder: TextEncoder) -> Features:
-    """A document is a statement with the lines that the sentence-level encoder sees together."""
+    """Tokenises a case into windows, and records which sentence each token belongs to.
+
+    A document is the statement with the lines that the sentence-level encoder sees together.
+    """
     statement, *lines = text_encoder([text.statement, *text.lines])
     statement = statement[: config.max_length * 3 // 4]
     lines = [ids[:MOST_TOKENS_OF_A_LINE] for ids in lines]

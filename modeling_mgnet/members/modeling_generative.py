@@ -15,7 +15,7 @@ from mgnet_ctr.modeling_mgnet.members.token_ids import padded
 from mgnet_ctr.trials.errors import InputError
 
 SPARE_TOKENS = 4
-"""Text can split into a few more tokens once it stands inside the prompt."""
+"""A safety margin, since text can split into a few more tokens inside the prompt."""
 
 
 class GenerativeConfig(MemberConfig):
@@ -24,7 +24,7 @@ class GenerativeConfig(MemberConfig):
     max_length: SequenceLength = 1024
     prompt: str = "nli hypothesis: {statement} premise: {premise}"
     label_words: list[str] = field(default_factory=lambda: ["contradiction", "entailment"])
-    """For Contradiction, Entailment and, with three labels, NotAddressed."""
+    """The words for Contradiction, Entailment and, with three labels, NotAddressed."""
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
@@ -50,7 +50,7 @@ class GenerativeModel(Member):
         self.is_causal = not self.backbone.config.is_encoder_decoder
 
     def label_ids(self) -> list[list[int]]:
-        """A causal model's word continues the prompt; the other kind's is a whole output."""
+        """Returns each label word's token ids: a continuation for a causal model, or a whole output for seq2seq."""
         if self.is_causal:
             return self.text_encoder([f" {word}" for word in self.config.label_words])
         return [self.text_encoder.single(ids) for ids in self.text_encoder(self.config.label_words)]
@@ -76,11 +76,14 @@ class GenerativeModel(Member):
         }
 
     def _stems(self) -> list[list[int]]:
-        """The label words less their last token. Words of one token share the empty stem, and so one pass."""
+        """Returns the distinct label words without their last token.
+
+        One-token words share the empty stem and one pass.
+        """
         return [list(stem) for stem in dict.fromkeys(tuple(word[:-1]) for word in self.label_ids())]
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> MemberOutput:
-        """`logits` are the words' log-probabilities, so their softmax is equations 16 and 17."""
+        """Returns the label words' log-probabilities as `logits`, whose softmax is equations 16 and 17."""
         words = self.label_ids()
         with self._backbone_precision():
             predict = self._continuations if self.is_causal else self._outputs

@@ -1,4 +1,4 @@
-"""The joint-inference network (THiFLY, section 4.3): how two statements on one premise stand to each other."""
+"""The joint-inference network (THiFLY, section 4.3), which predicts how two statements on one premise are related."""
 
 from typing import Literal
 
@@ -16,7 +16,7 @@ class JointConfig(ClassifierConfig):
     verdict_labels: VerdictLabels = 0
     relation_count: Literal[2, 3] = 3
     reads_premise: bool = True
-    """The paper's network reads it. Logical relations hold whatever the trial says."""
+    """Whether the premise follows the two statements, as in the paper. Logical relations do not depend on it."""
 
     @property
     def text_form(self) -> TextForm:
@@ -24,7 +24,7 @@ class JointConfig(ClassifierConfig):
 
 
 class JointModel(ClassifierModel):
-    """Equations 18 and 19 are the classifier's forward pass, on another input."""
+    """Classifies the relation between two statements, with the classifier's forward pass (equations 18 and 19)."""
 
     config: JointConfig
 

@@ -50,7 +50,7 @@ class Bm25Config(LexicalConfig):
 
 
 class LexicalModel(Member):
-    """Subclasses give `scores`, for the lines of one trial."""
+    """A member without a backbone. Subclasses implement `scores`, which scores the lines of one trial."""
 
     needs_backbone = needs_training = False
 

@@ -62,7 +62,7 @@ class MGNetModel(Member):
         line_features: Tensor | None = None,
         lower_states: Tensor | None = None,
     ) -> MemberOutput:
-        """Sentences are numbered through the batch: each document's statement, then its lines.
+        """Predicts verdicts and evidence. Sentences are numbered through the batch: each statement, then its lines.
 
         `sentence_ids` is (windows, tokens), -1 outside sentences; `line_is_read` is (cases, lines).
         """

@@ -34,14 +34,17 @@ class TextEncoder:
         self.pair_overhead = len(self.prefix) + len(self.middle) + len(self.suffix)
 
     def __call__(self, texts: Sequence[str]) -> list[list[int]]:
-        """At least one id for each text. Unigram vocabularies match special tokens as pieces, hence the filter."""
+        """Tokenises each text into at least one id.
+
+        Special tokens are filtered out, since Unigram vocabularies match them as ordinary pieces.
+        """
         spelled = [text.translate(self.spellings) for text in texts]
         encodings = self.backend.encode_batch_fast(spelled, add_special_tokens=False)
         pieces = [[token for token in encoding.ids if token not in self.special_ids] for encoding in encodings]
         return [ids or [self.pad_id] for ids in pieces]
 
     def clipped(self, text: str, tokens: int) -> str:
-        """As much of the start of `text` as takes that many tokens."""
+        """Cuts `text` to its first `tokens` tokens."""
         text = text.translate(self.spellings)
         offsets = self.backend.encode(text, add_special_tokens=False).offsets
         return text if len(offsets) <= tokens else text[: offsets[max(tokens, 0)][0]]
@@ -50,13 +53,13 @@ class TextEncoder:
         return self.prefix + ids + self.suffix
 
     def pair(self, first: list[int], second: list[int]) -> tuple[list[int], list[int]]:
-        """The input ids and token types of a pair."""
+        """Returns the input ids and token types of a pair of texts."""
         opening, closing = self.prefix + first + self.middle, second + self.suffix
         return opening + closing, [0] * len(opening) + [self.second_type] * len(closing)
 
 
 def padded(rows: Sequence[Sequence[int]], value: int, multiple: int = 1) -> Tensor:
-    """Rows padded on the right to a common width, a multiple of `multiple`."""
+    """Pads rows on the right to a common width that is a multiple of `multiple`."""
     width = -(-max(map(len, rows)) // multiple) * multiple
     table = np.full((len(rows), width), value, dtype=np.int64)
     for target, row in zip(table, rows, strict=True):
