@@ -1,6 +1,7 @@
 """Splits a statement into clauses that can each be judged alone."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.figure_parts import read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references
-from mgnet_ctr.statements.claims.verbal_figures import NEGATION, verbal_figures
+from mgnet_ctr.statements.claims.verbal_figures import negation_end, verbal_figures
 from mgnet_ctr.trials.search.wording import placed_concepts
 
 SHORTEST_CLAUSE = 5
@@ -19,7 +20,7 @@ SHORTEST_CLAUSE = 5
 SENTENCE_BREAK = re.compile(r"(?<!\bal)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])(?<!\b[Nn]o)[.?!] +(?=[A-Z\d])")
 _JOINT = re.compile(r"; (?:(?:and|but|however,) )?|,? (?:whereas|but|although) |, (?:and|while) ")
 _VERB = re.compile(r"\b(?:was|were|is|are|had|has|have|did|could|occurred|fell|rose|died)\b")
-_PAST_TENSE = re.compile(r"\b[a-z]{3,}ed\b")
+_VERB_OR_PAST_TENSE = re.compile(rf"{_VERB.pattern}|\b[a-z]{{3,}}ed\b")
 _NOT_A_SUBJECT = re.compile(rf"(?:not|who|which|that|with|without|[a-z]+(?:ed|ing))\b|{_VERB.pattern}")
 _BRACKET = re.compile(r"[(\[]|[)\]]")
 
@@ -67,21 +68,22 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _clause(text: str, start: int, end: int, numbers: list[Figure]) -> Clause:
+    first, last = (bisect_left(numbers, place, key=lambda figure: figure.start) for place in (start, end))
+    negated_from = negation_end(text, start, end)
     figures = [
-        replace(figure, is_denied=figure.relation != "=" and bool(NEGATION.search(text, start, figure.start)))
+        replace(figure, is_denied=figure.relation != "=" and figure.start >= negated_from)
         if figure.part in (Part.AMOUNT, Part.SHARE, Part.DIFFERENCE, Part.RATIO)
         else figure
-        for figure in numbers
-        if start <= figure.start < end
+        for figure in numbers[first:last]
     ]
+    figure_at = {place: figure for figure in figures for place in range(figure.start, figure.end)}
     for figure in verbal_figures(text, start, end):
-        if not any(other.start < figure.end and figure.start < other.end for other in figures):
+        if figure_at.keys().isdisjoint(places := range(figure.start, figure.end)):
             figures.append(replace(figure, run=-1 - figure.start))
+            figure_at |= dict.fromkeys(places, figures[-1])
     figures.sort(key=lambda figure: figure.start)
     words = [
-        Word(
-            key, text[left:right], left, right, next((each for each in figures if each.start <= left < each.end), None)
-        )
+        Word(key, text[left:right], left, right, figure_at.get(left))
         for key, left, right in placed_concepts(text, start, end)
     ]
     words += [Word("age", "", each.end, each.end, None) for each in figures if _is_an_age(text, each)]
@@ -96,29 +98,36 @@ def _is_an_age(text: str, figure: Figure) -> bool:
 
 def _clause_spans(statement: str, text: str) -> Iterator[tuple[int, int]]:
     outside = _outside_brackets(text)
+    verbs = [found.start() for found in _VERB_OR_PAST_TENSE.finditer(outside)]
     breaks = [found.end() for found in SENTENCE_BREAK.finditer(statement) if outside[found.start()] == "."]
     for start, end in pairwise([0, *breaks, len(text)]):
         for joint in _JOINT.finditer(outside, start, end):
-            if _divides(outside[start : joint.start()], joint[0], outside[joint.end() : end].partition(";")[0]):
+            if _divides(joint, start, end, verbs):
                 yield start, joint.start()
                 start = joint.end()
         yield start, end
 
 
-def _divides(left: str, joint: str, right: str) -> bool:
-    """Whether a conjunction or semicolon separates two clauses, and not two list items. Both sides need a verb."""
-    if not (_has_verb(left) and _has_verb(right)):
+def _divides(joint: re.Match[str], start: int, end: int, verbs: list[int]) -> bool:
+    """Whether a conjunction or semicolon separates two clauses, and not two list items. Both sides need a verb.
+
+    `verbs` holds the offsets of the text's verbs, so that a long list is not searched again at each of its commas.
+    """
+
+    def has_verb(offset: int, piece: str) -> bool:
+        return bisect_left(verbs, offset) < bisect_left(verbs, offset + len(piece))
+
+    left, right = joint.string[start : joint.start()], joint.string[joint.end() : end].partition(";")[0]
+    if not (has_verb(start, left) and has_verb(joint.end(), right)):
         return False
-    if joint.startswith(";"):
+    if joint[0].startswith(";"):
         return True
-    if min(len(left.split()), len(right.split())) < SHORTEST_CLAUSE or _NOT_A_SUBJECT.match(right):
+    opening = right.split(maxsplit=12)[:12]
+    if min(len(left.split(maxsplit=SHORTEST_CLAUSE)), len(opening)) < SHORTEST_CLAUSE or _NOT_A_SUBJECT.match(right):
         return False
-    is_in_a_list = not _has_verb(left.rpartition(",")[2])
-    return "and" not in joint or (bool(_VERB.search(" ".join(right.split()[:12]))) and not is_in_a_list)
-
-
-def _has_verb(text: str) -> bool:
-    return bool(_VERB.search(text) or _PAST_TENSE.search(text))
+    last_item = left.rpartition(",")[2]
+    is_in_a_list = not has_verb(joint.start() - len(last_item), last_item)
+    return "and" not in joint[0] or (bool(_VERB.search(" ".join(opening))) and not is_in_a_list)
 
 
 def _outside_brackets(text: str) -> str:

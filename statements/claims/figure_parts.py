@@ -24,7 +24,8 @@ _TIME_BEFORE = re.compile(r"\b(hour|day|week|month|year)s? $")
 _TIME_PREPOSITION = re.compile(r"\b(?:at|after|for|during|by|through|until|every|first) $")
 _INTERVAL = re.compile(rf"\b(?:cis?|cri|intervals?|iqr|range|limits)\b[)\]]?(?:{_LINK[:-1]}from )?{_LINK}")
 _PARTS_BY_WORDS_BEFORE = {
-    Part.P_VALUE: re.compile(r"\bp(?:[ -]?values?)?\b(?: ?\(?(?:for )?[a-z-]+\)?){0,6}? ?(?:=|:|of|was|is)? ?$"),
+    # The possessive ++ keeps words whole. Trying every way to cut them into six pieces takes seconds.
+    Part.P_VALUE: re.compile(r"\bp(?:[ -]?values?)?\b(?: ?\(?(?:for )?[a-z-]++\)?){0,6}? ?(?:=|:|of|was|is)? ?$"),
     Part.SPREAD: re.compile(rf"(?:±|\+/-|\b(?:sd|sem?|standard (?:deviation|error))\b){_LINK}"),
     Part.SIZE: re.compile(r"\bn ?= ?$"),
     Part.ESTIMATE: re.compile(

@@ -9,7 +9,8 @@ _NUMBER_LIST = r"\d{1,3}(?: ?[,-] ?\d{1,3})*"
 _REFERENCES = re.compile(
     "|".join(
         (
-            rf"[(\[](?:see )?{_EXHIBIT}(?:(?:,|;|,? and|-) ?(?:{_EXHIBIT}|[a-z]?\d+[a-z]?))*[)\]]",
+            # The possessive *+ matters: "figs1" reads in two ways, so backtracking would be exponential.
+            rf"[(\[](?:see )?{_EXHIBIT}(?:(?:,|;|,? and|-) ?(?:{_EXHIBIT}|[a-z]?\d+[a-z]?))*+[)\]]",
             rf"(?:\b(?:see|(?:as )?shown in|in) |; )?\b{_EXHIBIT}\b",
             rf"(?<![\d%] )(?<![\d%])\[{_NUMBER_LIST}\]|\[{_NUMBER_LIST}\](?=\.?$)(?<!\d \[\d\])(?<!\d \[\d\d\])",
             # A raised citation number, pasted as plain digits.

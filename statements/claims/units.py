@@ -54,9 +54,9 @@ _PER = rf"(?: ?/ ?| per )(?:1\.73 ?)?{_BASE}(?!\w)"
 _NORMAL_LIMIT = r"(?:x|times)? ?(?:the )?(?:institutional )?(?:i?uln|upper limits? of (?:the )?normal(?: \(uln\))?)"
 UNIT = (
     rf"(?:(?:percentage|percent|%)[ -]points?\b|%|percent\b|per cent\b|{_NORMAL_LIMIT}|times\b|fold\b|x(?!\w)"
-    rf"|{_BASE}(?!\w)(?:{_PER})*|(?:cells|copies|platelets)?{_PER})"
+    rf"|{_BASE}(?!\w)(?:{_PER}){{0,4}}|(?:cells|copies|platelets)?{_PER})"
 )
-"""A pattern for a unit, in lower case."""
+"""A pattern for a unit, in lower case. It takes at most four divisors, since Pint recurses on each."""
 
 _PRINTED = {
     "1": "",

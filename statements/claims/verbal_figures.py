@@ -25,11 +25,18 @@ _WORDS = {
 _PATTERNS = {meaning: re.compile(rf"\b(?:{words})(?!\w)") for meaning, words in _WORDS.items()}
 
 
+def negation_end(text: str, start: int, end: int) -> int:
+    """Returns where the first negation in a clause ends, or `end` if the clause has none."""
+    found = NEGATION.search(text, start, end)
+    return found.end() if found else end
+
+
 def verbal_figures(text: str, start: int, end: int) -> Iterator[Figure]:
     """Yields a clause's checkable words as figures. A negation before a direction or "significant" inverts it."""
+    negated_from = negation_end(text, start, end)
     for (part, value), pattern in _PATTERNS.items():
         for found in pattern.finditer(text, start, end):
-            is_negated = part not in (Part.AMOUNT, Part.OUTCOME_RANK) and NEGATION.search(text, start, found.start())
+            is_negated = part not in (Part.AMOUNT, Part.OUTCOME_RANK) and found.start() >= negated_from
             if part is Part.SHARE:
                 yield Figure(
                     *found.span(), part, value, unit=PERCENT, relation="<=" if is_negated else ">", is_implied=True

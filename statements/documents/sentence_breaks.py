@@ -1,11 +1,16 @@
 """Finds where the sentences of a paragraph begin and end."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import pysbd
+from pysbd.lang.english import English
 
 MAX_PARAGRAPH_CHARACTERS = 10_000  # Splitting takes time that grows with the square of a paragraph's length.
+MOST_MARKS = 300
+"""How many stops, closing brackets and line breaks pysbd gets at once. It may search the whole text for each."""
+MOST_LIST_LETTERS = 30
+"""With more markers such as "a)" than this, pysbd gets none, since its copy of the text grows with their square."""
 
 _NUMBERS = r"\d{1,3}(?:(?:, ?|[–-])\d{1,3}){0,20}"
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹,⁻–-]{0,40}"
@@ -25,10 +30,35 @@ _BEFORE_A_NUMBER = (
     r"\b(?i:figs?|tabs?|nos?|nr|refs?|eqs?|vol|pp?|ca|ver|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec)\."
 )
 _ABBREVIATED = re.compile(rf"{_NEVER_LAST}|{_BEFORE_A_NUMBER}(?= ?[A-Ze]{{0,3}}-?\d)")
+_MARK = re.compile(r"[!?)\r\n]|\.(?!\d)")
+_LIST_LETTER = re.compile(r"(?<!\S)(?:[a-z]|[ivx]{2,5})(?=\))")
+_SEPARATORS = str.maketrans("\x1c\x1d\x1e\x1f", "    ")  # pysbd passes them to int() as spaces, and int() raises.
+
 SENTENCE_END = re.compile(rf"""[.!?]["'”’)\]]*{_CITATION}?$""")
 UNFINISHED = re.compile(
     rf"(,|\b(an?|and|at|by|for|from|in|of|on|or|than|the|to|vs|versus|was|were|with|Figs?\.)|{_NEVER_LAST})$"
 )
+
+
+class _English(English):
+    """pysbd's rules for English, with the same results but without their slowest cases."""
+
+    # The original backtracks exponentially on a citation such as "placebo.[11, 12, 13, ...]".
+    NUMBERED_REFERENCE_REGEX = (
+        r"(?<=[^\d\s])(\.|∯)((\[(\d++(?=[,\s-]),?+\s?+-?+\s?+)*\d{1,3}\])+|((\d{1,3}\s?)?\d{1,3}))(\s)(?=[A-Z])"
+    )
+
+    class AbbreviationReplacer(English.AbbreviationReplacer):
+        def search_for_abbreviations_in_string(self, text: str) -> str:
+            self._scanned: set[str] = set()
+            return super().search_for_abbreviations_in_string(text)
+
+        def scan_for_replacements(self, text: str, abbreviation: str, *rest: object) -> str:
+            """Scans the text once for each abbreviation, and not once for each word that begins like it."""
+            if abbreviation in self._scanned:
+                return text
+            self._scanned.add(abbreviation)
+            return super().scan_for_replacements(text, abbreviation, *rest)
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
@@ -36,12 +66,31 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
     pysbd does the splitting, after journals' abbreviations and citation marks, which it misreads, are handled here.
     """
-    if len(text) > MAX_PARAGRAPH_CHARACTERS:
-        cut = text.rfind(". ", 0, MAX_PARAGRAPH_CHARACTERS - 1) + 2
-        cut = cut if cut > MAX_PARAGRAPH_CHARACTERS // 2 else MAX_PARAGRAPH_CHARACTERS
-        return sentence_spans(text[:cut]) + [(cut + start, cut + end) for start, end in sentence_spans(text[cut:])]
+    spans, start = [], 0
+    while start < len(text):
+        end = _window_end(text, start)
+        spans += [(start + first, start + last) for first, last in _spans_in_window(text[start:end])]
+        start = end
+    return spans
+
+
+def _window_end(text: str, start: int) -> int:
+    """Returns the end of the next piece that is small enough for pysbd, after a full stop if there is one near."""
+    limit = start + MAX_PARAGRAPH_CHARACTERS
+    if one_too_many := next(islice(_MARK.finditer(text, start, limit), MOST_MARKS, None), None):
+        limit = one_too_many.end()
+    if limit >= len(text):
+        return len(text)
+    cut = text.rfind(". ", start, limit - 1) + 2
+    return cut if cut > (start + limit) // 2 else limit
+
+
+def _spans_in_window(text: str) -> list[tuple[int, int]]:
     segmenter = pysbd.Segmenter(language="en", clean=False)
-    shown = _ABBREVIATED.sub(lambda found: found[0].replace(".", "_"), text)
+    segmenter.language_module = _English
+    shown = _ABBREVIATED.sub(lambda found: found[0].replace(".", "_"), text.translate(_SEPARATORS))
+    if len(_LIST_LETTER.findall(shown)) > MOST_LIST_LETTERS:
+        shown = _LIST_LETTER.sub(lambda found: "_" * len(found[0]), shown)
     cuts = [
         0,
         *sorted(found.end() for stop in (_CITED_STOP, _LETTERED_STOP) for found in stop.finditer(shown)),
