@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from tqdm import tqdm
 
+from mgnet_ctr.pipelines.audit.auditing import read_audited
 from mgnet_ctr.statements.documents.reported_trial import UnclearTrialError
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr_app.arguments import EXAMPLE
@@ -24,11 +25,12 @@ def run(arguments: argparse.Namespace) -> int:
         paper, trial = EXAMPLE_PAPER, trial or EXAMPLE
     library = CommandLibrary(arguments.trials, arguments.refresh)
     trial = library.get(trial) if trial else None
-    check = pipeline_for(arguments, library)
+    document = read_audited(paper)  # Before the model loads, so that a bad file is reported quickly.
+    check = pipeline_for(arguments, library, rectify="none")
 
     try:
         with _progress_bar() as show_progress:
-            audit = check.audit(paper, trial, progress=show_progress)
+            audit = check.audit(document, trial, progress=show_progress)
     except UnclearTrialError as error:
         raise InputError(f"{error} Use --trial.") from None
 

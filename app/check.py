@@ -30,7 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     premise = {"primary": arguments.trial, "secondary": arguments.secondary, "section": arguments.section}
     queries = [read_query(row | premise, library) for row in rows]
 
-    check = pipeline_for(arguments, library)
+    # One statement has no other to be rectified by, so the joint network need not load.
+    check = pipeline_for(arguments, library, rectify="none" if len(queries) == 1 else None)
     results = check(queries)
     if arguments.html:  # Written first, in case printing fails on a closed pipe.
         pairs = enumerate(zip(queries, results, strict=True), 1)

@@ -1,6 +1,6 @@
 """From the members' probabilities to the ensemble's: soft voting, thresholds and calibration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,6 +26,8 @@ class Calibration:
     """Multiplies the confidence of a verdict that the arithmetic decides."""
     review_below: float = 0.9
     evidence_threshold: Share = 0.5
+    section_thresholds: dict[str, Share] = field(default_factory=dict)
+    """Replaces `evidence_threshold` in the sections that it names."""
 
     def verdicts(self, probabilities: np.ndarray, link_signals: np.ndarray) -> np.ndarray:
         """Calibrates `probabilities` (..., labels) with `link_signals` (..., 2). A label at zero stays at zero."""
@@ -45,10 +47,11 @@ class Calibration:
         wrong = doubt / 2
         return np.array([wrong, right, doubt - wrong] if holds else [right, wrong, doubt - wrong])
 
-    def evidence(self, probabilities: np.ndarray) -> np.ndarray:
-        """Rescales evidence probabilities so that `evidence_threshold` maps to 0.5."""
-        kept = probabilities * (1 - self.evidence_threshold)
-        return kept / (kept + (1 - probabilities) * self.evidence_threshold)
+    def evidence(self, probabilities: np.ndarray, section: str | None = None) -> np.ndarray:
+        """Rescales evidence probabilities so that the threshold maps to 0.5."""
+        threshold = self.section_thresholds.get(section or "", self.evidence_threshold)
+        kept = probabilities * (1 - threshold)
+        return kept / (kept + (1 - probabilities) * threshold)
 
 
 def soft_vote(predictions: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:

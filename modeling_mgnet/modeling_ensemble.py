@@ -115,9 +115,17 @@ class EnsembleModel(PreTrainedModel):
     def member_config(self, name: str) -> MemberConfig:
         return member_config({key: value for key, value in self.config.members[name].items() if key != "backbone"})
 
-    def load_members(self) -> None:
-        """Loads all members now if they fit in memory, so that a damaged checkpoint is reported at once."""
-        for _ in self._members_by_backbone(self.config.members if self._fits_in_memory() else ()):
+    def load_members(self, with_joint: bool = True) -> None:
+        """Loads the members now if they fit in memory, so that a damaged checkpoint is reported at once.
+
+        Without `with_joint`, the joint network waits for its first use, unless it still has to be downloaded.
+        """
+        names = dict(self.config.members)
+        if not with_joint and (joint := self.config.joint_member):
+            source = self.sources.get(names[joint]["backbone"])
+            if source and source.is_downloaded:
+                del names[joint]
+        for _ in self._members_by_backbone(names if self._fits_in_memory() else ()):
             pass
 
     def forward(

@@ -14,7 +14,7 @@ from transformers import Pipeline
 
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import TASK, EnsembleConfig
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
-from mgnet_ctr.pipelines.audit.auditing import audit_document
+from mgnet_ctr.pipelines.audit.auditing import NamedDocument, audit_document
 from mgnet_ctr.pipelines.joint_inference import ask_relations, rectify_results
 from mgnet_ctr.pipelines.judging import Judgement, judge_queries
 from mgnet_ctr.pipelines.results import Result, to_result
@@ -64,8 +64,7 @@ class CtrEntailmentPipeline(Pipeline):
         self._defaults = {key: kwargs.pop(key) for key in OPTIONS if key in kwargs}
         super().__init__(model, task=task, **kwargs)
         self.__dict__ |= _unshared_state()
-        self.options()
-        model.load_members()
+        model.load_members(with_joint=self.options().rectify != "none")
 
     def __getstate__(self) -> dict[str, Any]:
         """Leaves the lock, the connections and the reader's key out of a pickle, such as `Dataset.map` makes."""
@@ -82,7 +81,8 @@ class CtrEntailmentPipeline(Pipeline):
             rectify: "logic" (the default where the model has a joint network), "paper" or "none".
             binary: Give only the benchmark's two labels.
             trials: A folder in which NCT ids are looked up first, or a `TrialLibrary`.
-            batch_size: Statements in one pass through a member. Left out, a token budget decides.
+            batch_size: Statements in one pass through a member. Left out, a token budget decides. A CPU that computes
+                in reduced precision always takes one, so that no score depends on its batch.
             reader: The base address of an OpenAI-compatible server, which gets the flagged claims. False: none.
             reader_model: The name of the model on that server.
         """
@@ -92,7 +92,7 @@ class CtrEntailmentPipeline(Pipeline):
         queries = self.preprocess(list(inputs), chosen)
         return self.review(queries, self.judge(queries, chosen), chosen)
 
-    def audit(self, document: str | Path, trial: object = None, **options: Any) -> dict[str, Any]:
+    def audit(self, document: str | Path | NamedDocument, trial: object = None, **options: Any) -> dict[str, Any]:
         """Checks a whole write-up, given as text or as a `Path`, against the trial that it reports.
 
         Takes a call's options, and `progress`, a function that is told the sentences done and their total.

@@ -22,7 +22,8 @@ Scores = dict[LineKey, float]
 def chosen_lines(case: Case, calibration: Calibration, label: str | None, needs_review: bool) -> Scores:
     """Returns the evidence lines with their scores, best first. Only a confident NotAddressed may have none."""
     may_be_addressed = label != NOT_ADDRESSED or needs_review
-    scores = dict(zip(case.lines, calibration.evidence(np.array(case.evidence_scores)).tolist(), strict=False))
+    rescaled = calibration.evidence(np.array(case.evidence_scores), case.query.section)
+    scores = dict(zip(case.lines, rescaled.tolist(), strict=False))
     if not case.is_benchmark:
         for link in links_of(case):
             if link.best and (sureness := max(link.wrong, link.right)) > LIKELY:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from mgnet_ctr.statements.capitals import in_ordinary_case
 from mgnet_ctr.statements.query import Query
 from mgnet_ctr.statements.trial_text import trial_or_reference
 from mgnet_ctr.trials.errors import InputError
@@ -129,5 +130,9 @@ def read_query(row: Mapping[Any, Any] | Query, library: TrialLibrary) -> Query:
     primary = library.get(trial_or_reference(fields["primary"], section))
     has_secondary = not is_blank(fields.get("secondary"))
     secondary = library.get(trial_or_reference(fields["secondary"], section)) if has_secondary else None
-    typed = "" if fields["statement"] == statement else fields["statement"]
-    return Query(statement, primary, secondary, section, _read_context(fields.get("context")), typed)
+    recased = in_ordinary_case(statement, filter(None, (primary, secondary)))
+    context = _read_context(fields.get("context"))
+    if recased != statement:
+        context = context.replace(statement, recased)
+    typed = "" if fields["statement"] == recased else fields["statement"]
+    return Query(recased, primary, secondary, section, context, typed)

@@ -34,7 +34,7 @@ class Query:
     context: str = field(default="", repr=False)
     """The text around the statement, such as the paper that it comes from."""
     typed: str = field(default="", repr=False)
-    """The statement as the user gave it, if tidying its whitespace changed it. Otherwise it is empty."""
+    """The statement as the user gave it, if its spaces or capitals have been tidied."""
 
     @property
     def trials(self) -> dict[Role, Trial]:

@@ -92,7 +92,11 @@ def _trial_key(row: Row, role: str) -> str:
     """Returns a key for the row's trial that is the same for all spellings of an id, and all paths to a file."""
     reference = row.reference(role)
     if not isinstance(reference, str):
-        name = "" if reference is None else hashlib.sha256(json.dumps(reference, default=str).encode()).hexdigest()
+        name = (
+            ""
+            if reference is None
+            else hashlib.sha256(json.dumps(reference, default=str, sort_keys=True).encode()).hexdigest()
+        )
     else:
         name = EXAMPLE if is_example(reference) else nct_id(reference) or _real_path(reference)
     return json.dumps(name)

@@ -99,8 +99,9 @@ def _row_fact(row: Row, view: ClauseView) -> Fact:
     if not cells:
         return "", ()
     parts = [", ".join(f"{cell.text} in {short_name(row.arm_text(cell))}" for cell in cells), row.remark]
-    if len(cells) == 2 and not row.remark:
-        parts.append(contrast({short_name(row.arm_text(cell)): cell for cell in cells}))
+    by_name = {short_name(row.arm_text(cell)): cell for cell in cells}
+    if len(cells) == len(by_name) == 2 and not row.remark:
+        parts.append(contrast(by_name))
     if not named:
         totals = (arm_values(row, place) for place, arm in enumerate(row.arms) if not arm.position and columns)
         parts += [f"{values[-1].text} in {row.arm_text(values[-1])}" for values in totals if values]

@@ -71,7 +71,7 @@ def _is_in_a_text(figure: Figure, candidates: Candidates) -> bool:
 def row_contrast(row: Row, places: Sequence[int], names: Sequence[str]) -> str:
     """Says which of two arms is higher, or which of several are highest and lowest. `names` label the arms."""
     cells = {name: values[-1] for place, name in zip(places, names, strict=True) if (values := arm_values(row, place))}
-    if len(cells) < 2 or row.remark or row.kind is RowKind.SIZES:
+    if len(cells) < 2 or len(set(names)) < len(names) or row.remark or row.kind is RowKind.SIZES:
         return ""
     if len(cells) == 2:
         return contrast(cells)

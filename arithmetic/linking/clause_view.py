@@ -138,4 +138,4 @@ def _is_result(figure: Figure) -> bool:
 
     Times, doses and bounds are not, since they can be part of a row's name: "a fall of at least 30% by week 12".
     """
-    return figure.relation == "=" and figure.part not in VERBAL | {Part.TIME, Part.DOSE}
+    return figure.relation == "=" and figure.part not in VERBAL and figure.part not in (Part.TIME, Part.DOSE)

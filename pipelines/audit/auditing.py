@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from itertools import batched
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mgnet_ctr.pipelines.audit.audit_context import contexts
 from mgnet_ctr.pipelines.audit.audit_entries import (
@@ -42,8 +42,19 @@ Progress = Callable[[int, int], None]
 PAPER_READERS.append(read_paper_trial)
 
 
+class NamedDocument(NamedTuple):
+    content: Document
+    name: str | None
+    """Its file's name."""
+
+
 def audit_document(
-    check: Any, document: str | PathLike[str], trial: object = None, *, progress: Progress | None = None, **options: Any
+    check: Any,
+    document: str | PathLike[str] | NamedDocument,
+    trial: object = None,
+    *,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> dict[str, Any]:
     """Checks a paper's sentences and table rows, its outcomes and its harms. docs/audit.md gives the result's keys.
 
@@ -54,14 +65,8 @@ def audit_document(
         progress: Called with the number of sentences done, and their total.
         options: The pipeline's own.
     """
-    if not isinstance(document, str | PathLike):
-        raise InputError(f"A document must be text or a pathlib.Path, not {type(document).__name__}.")
     library = check.library(check.options(**options))
-    path = None if isinstance(document, str) else Path(document)
-    with reading(path) if path else nullcontext():
-        source = read_document(path) if path else _read_text(str(document))
-        if not any(block.kind != "heading" and block.text for block in source.blocks):
-            raise InputError(NOTHING_TO_CHECK)
+    source, name = document if isinstance(document, NamedDocument) else read_audited(document)
     record = library.get(_own_trial(source, library) if is_blank(trial) else trial)
     paper = _checkable(source, record)
     return {
@@ -72,7 +77,7 @@ def audit_document(
             "has_results": record.tables.no_results_line is None,
         },
         "document": {
-            "name": path.name if path else None,
+            "name": name,
             "title": paper.title,
             "is_abstract": paper.is_abstract,
             "blocks": [block_entry(each.block) for each in paper.blocks],
@@ -84,6 +89,18 @@ def audit_document(
         "outcomes": [outcome_entry(paper, record, each) for each in audit_outcomes(paper, record)],
         "harms": [harm_entry(paper, record, each) for each in audit_harms(paper, record)],
     }
+
+
+def read_audited(document: str | PathLike[str]) -> NamedDocument:
+    """Reads the text or the file to audit. It needs no model."""
+    if not isinstance(document, str | PathLike):
+        raise InputError(f"A document must be text or a pathlib.Path, not {type(document).__name__}.")
+    path = None if isinstance(document, str) else Path(document)
+    with reading(path) if path else nullcontext():
+        source = read_document(path) if path else _read_text(str(document))
+        if not any(block.kind != "heading" and block.text for block in source.blocks):
+            raise InputError(NOTHING_TO_CHECK)
+    return NamedDocument(source, path.name if path else None)
 
 
 def _read_text(text: str) -> Document:

@@ -19,6 +19,7 @@ from mgnet_ctr.pipelines.results import to_result
 from mgnet_ctr.pipelines.verdicts import clause_verdict, link_confidence, link_signals, member_votes
 from mgnet_ctr.statements.query import CONTRADICTION, FALSE, LABELS, NOT_ADDRESSED, Example
 from mgnet_ctr.training.examples.instances import clause_labels
+from mgnet_ctr.trials.trial import SECTIONS
 
 UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
 """The held-out accuracy to reach on unflagged verdicts. It exceeds the goal of 0.90, since the threshold overfits."""
@@ -26,6 +27,7 @@ FALSE_ALARMS = 0.035
 """The largest share of held-out write-up sentences without an error that may be labelled Contradiction."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
 """Beta of the F-score that sets the evidence threshold. For a reviewer, a missing line is worse than an extra one."""
+FEWEST_FOR_A_SECTION = 30
 PRIOR_STRENGTH = 2.0
 """The weight of the L2 penalty that pulls a fit towards equal votes and no rescaling. It matters on small data."""
 
@@ -182,6 +184,21 @@ def _fit_review(config: EnsembleConfig, judged: Judged, accuracy: float) -> floa
 
 
 def _fit_evidence(calibration: Calibration, judged: Judged, beta: float) -> Calibration:
+    """Fits the evidence threshold, and one for each section that enough of the statements name.
+
+    NLI4CT marks a quarter of the lines in Eligibility and nearly all in Intervention, so no one threshold suits both.
+    """
+    overall = _best_threshold(judged, beta) or calibration.evidence_threshold
+    by_section = {name: [pair for pair in judged if pair[0].query.section == name] for name in SECTIONS}
+    thresholds = {
+        name: _best_threshold(own, beta) or overall
+        for name, own in by_section.items()
+        if len(own) >= FEWEST_FOR_A_SECTION and own[0][0].query.has_extracts
+    }
+    return replace(calibration, evidence_threshold=overall, section_thresholds=thresholds)
+
+
+def _best_threshold(judged: Judged, beta: float) -> float | None:
     marked = [
         (example.evidence, each.case)
         for example, own in judged
@@ -191,7 +208,7 @@ def _fit_evidence(calibration: Calibration, judged: Judged, beta: float) -> Cali
     scores = np.array([score for _, case in marked for score in case.evidence_scores])
     gold = np.array([key in evidence for evidence, case in marked for key in case.lines])
     if not gold.any():
-        return calibration
+        return None
 
     def f_score(threshold: float) -> float:
         return float(
@@ -200,4 +217,4 @@ def _fit_evidence(calibration: Calibration, judged: Judged, beta: float) -> Cali
 
     # Neighbouring thresholds are averaged, so that one lucky line does not pick the threshold.
     best = max(np.arange(0.1, 0.91, 0.02), key=lambda middle: sum(f_score(middle + step) for step in (-0.04, 0, 0.04)))
-    return replace(calibration, evidence_threshold=round(float(best), 2))
+    return round(float(best), 2)

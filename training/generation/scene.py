@@ -75,8 +75,8 @@ class Scene:
             place: _by_label(label, suffix) for place, label in enumerate(labels) if label and labels.count(label) == 1
         }
 
-    def two_arms(self, groups: Sequence[Group], rng: Random, titles_shown: bool = True) -> dict[int, ArmName]:
-        arms = self.arms(groups, titles_shown)
+    def two_arms(self, groups: Sequence[Group], rng: Random) -> dict[int, ArmName]:
+        arms = self.arms(groups)
         return dict(rng.sample(list(arms.items()), 2)) if len(arms) > 1 else {}
 
     def cite(self, section: str, *positions: int) -> frozenset[LineKey]:

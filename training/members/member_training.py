@@ -137,7 +137,15 @@ def _claim(
     folder: Path, recipe: MemberRecipe, corpus: Corpus, args: CtrTrainingArguments, start: EnsembleModel | None
 ) -> None:
     """Records the run's settings in `folder`, or raises `InputError` if it holds work done with other settings."""
-    statements = [(example.query.statement, example.label) for example in corpus.train]
+    statements = [
+        (
+            each.query.statement,
+            each.label,
+            sorted(each.evidence or ()),
+            [trial.id for trial in each.query.trials.values()],
+        )
+        for each in corpus.train + corpus.written_train
+    ]
     settings = asdict(recipe) | {"training": {key: getattr(args, key) for key in SCHEDULE}}
     settings["statements"] = hashlib.sha256(json.dumps(statements).encode()).hexdigest()
     settings["init_from"] = start and start.version

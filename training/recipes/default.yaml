@@ -1,14 +1,14 @@
-# The shipped model. Two small MGNets find the evidence, arithmetic decides what it can, and a large NLI model
+# The shipped model. A small MGNet finds the evidence, arithmetic decides what it can, and a large NLI model
 # reads the evidence for the rest.
 uses_arithmetic: true
 names_backbones: true
 held_out: 0.15
 unseen_trials: [NCT00089661]
 members:
-  evidence-bilstm: &evidence
+  evidence-bilstm:
     backbone: cross-encoder/ms-marco-MiniLM-L6-v2
     revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
-    model: &evidence-model
+    model:
       model_type: mgnet
       max_length: 256
       verdict_labels: 0
@@ -32,15 +32,6 @@ members:
       batches_like_lengths: true
       save_steps: 100
       logging_steps: 50
-  evidence-transformer:
-    <<: *evidence
-    model:
-      <<: *evidence-model
-      sentence_encoder: transformer
-      sentence_layers: 2
-    training:
-      <<: *training
-      head_learning_rate: 1.0e-3
   verdict:
     backbone: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
     revision: b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
