@@ -12,6 +12,7 @@ from mgnet_ctr.arithmetic.linking.cells import Origin, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
 from mgnet_ctr.arithmetic.linking.link_features import doubt, has_other_statistic
 from mgnet_ctr.arithmetic.linking.link_model import Link, fitted_model
+from mgnet_ctr.arithmetic.linking.other_readings import without_explained_doubts
 from mgnet_ctr.arithmetic.linking.row_index import row_index
 from mgnet_ctr.statements.claims.clauses import Clause, Sentence, split_claims
 from mgnet_ctr.statements.claims.figure import Part
@@ -68,7 +69,7 @@ def check_clauses(query: Query, sentence: Sentence) -> list[ClauseCheck]:
 
 def _check(candidates: Candidates) -> ClauseCheck:
     view = candidates.view
-    links = fitted_model().links(candidates)
+    links = without_explained_doubts(fitted_model().links(candidates), candidates)
     check = ClauseCheck(view, tuple(links), swapped_arms=_swapped_arms(links, candidates))
     if wrong := [link for link in links if _is_surely_wrong(link, links, candidates)]:
         return replace(check, calculation=Calculation(False, worked_steps(wrong, view.sentence), lines_of(wrong)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mgnet_ctr.arithmetic.linking.row_index import row_index
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.modeling_joint import RELATIONS
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
@@ -144,11 +145,16 @@ class Names(NamedTuple):
     words: set[str]
     lines: list[frozenset[str]]
     """The words of each line of its evidence."""
+    rows: set[frozenset[str]]
+    """The labels of the table rows that it names in full. "Febrile neutropenia" does not also name "Neutropenia"."""
 
 
 def _names(query: Query, tokens: list[str], result: Result, line_words: Callable[[str], frozenset[str]]) -> Names:
     lines = [line_words(f"{line['context']} {line['text']}") for line in result["evidence"]]
-    return Names(cohorts_named(query.statement), {word for word in tokens if not word[0].isdigit()}, lines)
+    said = frozenset(tokens)
+    named = [label for label in row_index(query).labels if label and label <= said]
+    rows = {label for label in named if not any(label < other for other in named)}
+    return Names(cohorts_named(query.statement), {word for word in tokens if not word[0].isdigit()}, lines, rows)
 
 
 def _differ(first: Names, second: Names) -> bool:
@@ -157,6 +163,8 @@ def _differ(first: Names, second: Names) -> bool:
     NLI4CT often makes a false statement by swapping a name, so the joint network takes such pairs to be exclusive.
     """
     if first.cohorts and second.cohorts and first.cohorts.isdisjoint(second.cohorts):
+        return True
+    if first.rows - second.rows and second.rows - first.rows:
         return True
     own, other = first.words - second.words, second.words - first.words
     holding = {(not line.isdisjoint(own), not line.isdisjoint(other)) for line in first.lines + second.lines}

@@ -92,11 +92,8 @@ def _trial_key(row: Row, role: str) -> str:
     """Returns a key for the row's trial that is the same for all spellings of an id, and all paths to a file."""
     reference = row.reference(role)
     if not isinstance(reference, str):
-        name = (
-            ""
-            if reference is None
-            else hashlib.sha256(json.dumps(reference, default=str, sort_keys=True).encode()).hexdigest()
-        )
+        content = json.dumps(reference, default=str, sort_keys=True)
+        name = "" if reference is None else hashlib.sha256(content.encode()).hexdigest()
     else:
         name = EXAMPLE if is_example(reference) else nct_id(reference) or _real_path(reference)
     return json.dumps(name)

@@ -112,3 +112,18 @@ def test_a_daily_total_is_worked_out(work):
 )
 def test_a_matching_figure_does_not_decide_for_other_words(verdict, statement):
     assert verdict(statement) is None
+
+
+@pytest.mark.parametrize(
+    ("statement", "wrong"),
+    [
+        ("Nausea: 4 (33%) for Fictumab, 2 (14%) for Placebo.", False),
+        ("Nausea: 72 (36%) for Fictumab, 44 (22%) for Placebo.", True),
+        ("Nausea: 30 (15%) for Fictumab, 62 (31%) for Placebo.", True),
+        ("Of 380 patients, 344 (90.5%) completed the study.", False),
+        ("In all, 344 (90.5%) completed the study.", True),
+    ],
+)
+def test_a_write_ups_figures_for_other_patients_are_not_doubted(links, statement, wrong):
+    doubted = set(wrong_ones(links(statement, context=f"We report a trial. {statement}"))) - {"380"}
+    assert bool(doubted) is wrong

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mgnet_ctr import EnsembleConfig
+from mgnet_ctr import EXAMPLE_TRIAL, EnsembleConfig, load_trial
 from mgnet_ctr.pipelines.joint_inference import NEIGHBOURS, rectify_results
 from mgnet_ctr.pipelines.rectification import rectify_as_paper, rectify_by_logic
 from mgnet_ctr.pipelines.results import verdict_fields
@@ -102,3 +102,14 @@ def test_results_do_not_depend_on_order_and_few_pairs_are_compared(fictional_exa
     assert changed and all(
         list(each["scores"]).index(each["label"]) == FALSE and each["needs_review"] for each in changed
     )
+
+
+def test_statements_that_name_different_rows_are_left_alone_even_without_evidence():
+    trial = load_trial(EXAMPLE_TRIAL)
+    texts = ("62 patients had nausea.", "70 patients had fatigue.", "60 patients had nausea.")
+    labels = []
+    for other in texts[1:]:
+        queries, results = [Query(texts[0], trial), Query(other, trial)], [result_of(0.9), result_of(0.8)]
+        after = rectify_results(EnsembleConfig(), queries, results, "logic", lambda pairs: [np.eye(3)[1]] * len(pairs))
+        labels.append(after[1]["label"])
+    assert labels == ["Entailment", "Contradiction"]
