@@ -9,6 +9,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from answers import print_table
+from bart import BART_NAME, time_bart, with_nearest_lines
 from planting import (
     RANK,
     Error,
@@ -19,7 +20,6 @@ from planting import (
     without_primary_outcome,
 )
 from stopwatch import Timing, apart, timed
-from transformers import pipeline
 
 from mgnet_ctr import EXAMPLE_TRIAL, SHIPPED_MODEL, Trial, load_pipeline, load_trial
 from mgnet_ctr.pipelines.audit.audit_context import contexts
@@ -30,7 +30,6 @@ from mgnet_ctr.statements.documents.document import Document
 from mgnet_ctr.statements.documents.document_files import read_document, read_text_document
 from mgnet_ctr.statements.documents.passages import read_paper
 from mgnet_ctr.statements.query import CONTRADICTION
-from mgnet_ctr.trials.search.wording import concepts
 
 ERRORS_OF_A_KIND = 10
 """In text, and in tables."""
@@ -148,19 +147,10 @@ def time_audit(model: str, data: Path) -> Timing:
     return timed(f"The audit of {path.name}", lambda: audit_document(check, path, trial))
 
 
-def time_bart(data: Path) -> Timing:
-    """Each sentence and row, beside the three lines of the record that share most words with it."""
+def time_bart_on_the_paper(data: Path) -> Timing:
     path, trial = next(pair for pair in papers(data) if pair[0].name.startswith(TIMED_PAPER))
-    lines = {f"{line.context}: {line.text}": concepts(f"{line.context} {line.text}") for line in trial.lines()}
-    pairs = []
-    for passage in read_paper(read_document(path)).passages:
-        words = concepts(passage.statement)
-        nearest = sorted(lines, key=lambda text, words=words: -len(lines[text] & words))[:3]
-        pairs.append({"text": " ".join(nearest), "text_pair": passage.statement})
-    bart = pipeline("text-classification", model="facebook/bart-large-mnli")
-    bart(pairs[0], truncation=True, max_length=512)
-    name = f"`facebook/bart-large-mnli` on its {len(pairs)} sentences and rows"
-    return timed(name, lambda: bart(pairs, truncation=True, max_length=512))
+    statements = [passage.statement for passage in read_paper(read_document(path)).passages]
+    return time_bart(f"{BART_NAME} on its {len(statements)} sentences and rows", with_nearest_lines(statements, trial))
 
 
 def main() -> None:
@@ -177,7 +167,7 @@ def main() -> None:
     for part in args.parts if "outcomes" in args.only else ():
         report_outcomes(args.data / "abstracts" / part)
     if "speed" in args.only:
-        timings = [apart(time_audit, args.model, args.data), apart(time_bart, args.data)]
+        timings = [apart(time_audit, args.model, args.data), apart(time_bart_on_the_paper, args.data)]
         print_table("Work", ["Time, peak memory"], {each.work: [str(each)] for each in timings})
     if {"papers", "errors"} & set(args.only):
         check = load_pipeline(args.model)

@@ -2,14 +2,20 @@
 
 import gc
 import json
+from dataclasses import replace
 from pathlib import Path
 
+import torch
+from abstracts import abstract_sentences
+from bart import BART_NAME, time_bart, with_nearest_lines
 from stopwatch import Race, Setting, timed
-from transformers import pipeline
 
 from mgnet_ctr import EXAMPLE_TRIAL, CtrEntailmentPipeline, load_pipeline, load_trial
+from mgnet_ctr.modeling_mgnet.backends.backbones import fastest_precision
 from mgnet_ctr.training.generation.generate import generate_examples
+from mgnet_ctr_app.sources import EXAMPLE_PAPER
 
+BATCH_SIZES = (1, 4)
 ON_ANY_TRIAL = (
     "Pregnant women could take part.",
     "The trial compared an oral drug with placebo.",
@@ -37,13 +43,40 @@ def pipeline_against_bart(setting: Setting) -> Race:
     ours = timed(f"The shipped pipeline, {len(queries)} statements of dev.json", lambda: check(queries))
     check = None
     gc.collect()
-    bart = pipeline("text-classification", model="facebook/bart-large-mnli")
     pairs = [
         {"text": " ".join(query.line(key).text for key in query.line_keys()), "text_pair": query.statement}
         for query in queries
     ]
-    bart(pairs[0], truncation=True, max_length=512)
-    return [(ours, timed("`facebook/bart-large-mnli`", lambda: bart(pairs, truncation=True, max_length=512)))]
+    stock = time_bart(BART_NAME, pairs)
+    # Sorting by length spares BART its padding.
+    pairs.sort(key=lambda pair: len(pair["text"]))
+    dtype = torch.bfloat16 if fastest_precision(torch.device("cpu")) == torch.bfloat16 else torch.float32
+    tuned = [time_bart(f"BART in {str(dtype)[6:]}, batches of {size}", pairs, dtype, size) for size in BATCH_SIZES]
+    return [(ours, stock), (replace(ours, work="The same run"), min(tuned, key=lambda timing: timing.seconds))]
+
+
+def abstracts_against_bart(setting: Setting) -> Race:
+    examples = [each for each in abstract_sentences(setting.data / "abstracts" / "measure") if not each.marks]
+    queries = [example.query for example in examples[: setting.statements]]
+    check = warm_pipeline()
+    ours = timed(f"{len(queries)} sentences of published abstracts", lambda: check(queries))
+    check = None
+    gc.collect()
+    pairs = [pair for query in queries for pair in with_nearest_lines([query.statement], query.primary)]
+    return [(ours, time_bart(f"{BART_NAME}, each with three retrieved lines", pairs))]
+
+
+def longer_paper(setting: Setting) -> Race:
+    check, paper = warm_pipeline(), EXAMPLE_PAPER.read_text(encoding="utf-8")
+    body, heading, references = paper.partition("## References")
+    timings = [
+        timed(name, lambda text=text: check.audit(text, EXAMPLE_TRIAL))
+        for name, text in (
+            ("The audit of the fictional paper", paper),
+            ("Ten times as long", body * 10 + heading + references),
+        )
+    ]
+    return [(timings[0], timings[1])]
 
 
 def one_record(setting: Setting) -> Race:
