@@ -30,7 +30,9 @@ class RunArguments:
     )
     trials: str | None = _option(None, "A folder in which NCT ids are looked up first.")
     translator: str | None = _option(None, "Back-translation: one instructed model, THERE,BACK for two, or none.")
-    nli: list[str] = _option([], "MultiNLI or MedNLI files, in JSON Lines, for the EvidenceSCL and PairSCL recipes.")
+    nli: list[str] = _option(
+        [], "What EvidenceSCL and PairSCL mix in: multinli (the default), JSON Lines files such as MedNLI, or none."
+    )
     set: list[str] = _option([], "Changes to the members' recipes, such as model.lora_rank=8 'm-*:model.head_size=96'.")
     folds: int | None = _option(None, "Train each member once for each of this many folds.")
     only: list[str] = _option([], "Train only these members, such as '*-fold3', so that jobs can share a recipe.")

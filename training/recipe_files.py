@@ -52,7 +52,7 @@ class DataRecipe:
     back_translated: NonNegativeInt | None = None
     """How many statements to back-translate for the joint network. None is all."""
     nli_files: Sequence[str] = ()
-    """MultiNLI or MedNLI, to mix into a pair dataset."""
+    """To mix into a pair dataset: files such as MedNLI, and "multinli" for its download."""
     pairs_of_a_file: NonNegativeInt = 11_232
     """The size of MedNLI. Of MultiNLI the paper takes "a small part"."""
     most_pairs: NonNegativeInt | None = None
@@ -172,7 +172,8 @@ def _member(described: dict[str, Any], nli_files: Sequence[str]) -> dict[str, An
     own = {key: value for key, value in described.items() if key not in Recipe.__dataclass_fields__}
     if later := own.pop("second_stage", None):
         own["second_stage"] = _member(_merged(own | {"loss": {}}, later), ())
-    return _merged(own | {"loss": own.get("loss") or {}}, {"data": {"nli_files": nli_files}} if nli_files else {})
+    mixed_in = {"data": {"nli_files": [source for source in nli_files if source != "none"]}} if nli_files else {}
+    return _merged(own | {"loss": own.get("loss") or {}}, mixed_in)
 
 
 def _in_folds(recipe: Recipe, folds: int) -> Recipe:

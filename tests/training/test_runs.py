@@ -83,6 +83,22 @@ def test_evidencescl_restarts_each_epoch_stops_early_and_trains_a_second_stage(c
     assert history(tmp_path / "stopped")[-1]["epoch"] == 1
 
 
+def test_evidencescl_learns_verdicts_that_the_unanimous_rule_hides(command_line, fictional_examples, tmp_path):
+    schedule = ["--max_steps", 120, "--per_device_train_batch_size", 8, "--learning_rate", 5e-3, "--max_examples", 60]
+    schedule += ["--eval_strategy", "no", "--save_strategy", "no", "--low_precision_backbone", "false"]
+    schedule += ["--backbone_dropout", 0, "--lr_scheduler_type", "constant"]
+    train(command_line("evidencescl-3l", tmp_path, *schedule))
+    examples = [example for example in fictional_examples if example.query.section == "Eligibility"][:2]
+
+    def verdicts(aggregation):
+        model = EnsembleModel.from_pretrained(tmp_path)
+        model.config.members["evidencescl-3l"]["aggregation"] = aggregation
+        return [result["label"] for result in pipeline("ctr-entailment", model=model)([e.query for e in examples])]
+
+    assert verdicts("majority") == [example.label for example in examples] == ["Entailment", "Contradiction"]
+    assert verdicts("unanimous") == ["Entailment", "Entailment"]  # Four of the six lines are neutral.
+
+
 def test_any_folders_assemble_into_one_fitted_ensemble(command_line, fictional_benchmark, fictional_examples, tmp_path):
     recipes = ("cls", "tfidf", "bm25", "joint")
     for recipe in recipes:

@@ -1,24 +1,19 @@
 """INF-UFRGS's datasets (sections 3.1 and 4.3): one instance for each pair of a line and a statement."""
 
-import json
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
-from pathlib import Path
 
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.shortlisting import prepare_case
-from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, NOT_ADDRESSED, TRUE, Example, LineKey, Query
+from mgnet_ctr.statements.query import LABELS, NEUTRAL, NOT_ADDRESSED, Example, LineKey, Query
 from mgnet_ctr.training.examples.corpus import Corpus
+from mgnet_ctr.training.examples.general_nli import nli_pairs
 from mgnet_ctr.training.examples.instances import Instance
 from mgnet_ctr.training.recipe_files import DataRecipe
 from mgnet_ctr.trials.errors import InputError
 from mgnet_ctr.trials.trial import RESULTS, SECTIONS, Line, Section, Trial
-
-NLI_LABELS = {"entailment": TRUE, "neutral": NEUTRAL, "contradiction": FALSE, 0: TRUE, 1: NEUTRAL, 2: FALSE}
-"""As MultiNLI and MedNLI are published, and as the Hub's copy of MultiNLI numbers them."""
-NO_MAJORITY = ("-", -1)
 
 
 def pair_instances(
@@ -33,8 +28,8 @@ def pair_instances(
     )
     if not train:
         raise InputError("This recipe learns from evidence lines, and no statement in --data has evidence indexes.")
-    for file in data.nli_files:
-        train += _balanced(list(islice(_nli_pairs(Path(file), line_labels), data.pairs_of_a_file)), most, chance)
+    for source in data.nli_files:
+        train += _balanced(list(islice(_general_pairs(source, line_labels), data.pairs_of_a_file)), most, chance)
     return train, held_out
 
 
@@ -51,29 +46,15 @@ def _trial_pairs(examples: Sequence[Example], line_labels: int) -> Iterator[Inst
             yield Instance(Case(query, (key,)), label, example.evidence, example.id)
 
 
-def _nli_pairs(file: Path, line_labels: int) -> Iterator[Instance]:
+def _general_pairs(source: str, line_labels: int) -> Iterator[Instance]:
     """Neutral pairs are not evidence. With two labels they count as entailed, as in the paper."""
     key = LineKey("primary", RESULTS, 0)
-    try:
-        with file.open("rb") as lines:
-            for number, row in enumerate(json.loads(line) for line in lines if line.strip()):
-                fields = (
-                    ("sentence1", "sentence2", "gold_label")
-                    if "sentence1" in row
-                    else ("premise", "hypothesis", "label")
-                )
-                premise, hypothesis, given = (row[field] for field in fields)
-                if given not in NO_MAJORITY:
-                    label = NLI_LABELS[given]
-                    sections = {name: Section(name) for name in SECTIONS}
-                    sections[RESULTS] = Section(RESULTS, (Line(RESULTS, 0, premise),))
-                    case = Case(Query(hypothesis, Trial(file.name, sections)), (key,))
-                    evidence = frozenset(() if label == NEUTRAL else (key,))
-                    yield Instance(case, min(label, line_labels - 1), evidence, f"{file} {number}")
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            f"Cannot read {file} as JSON Lines of sentence1, sentence2 and gold_label: {error!r}"
-        ) from None
+    for number, (premise, hypothesis, label) in enumerate(nli_pairs(source)):
+        sections = {name: Section(name) for name in SECTIONS}
+        sections[RESULTS] = Section(RESULTS, (Line(RESULTS, 0, premise),))
+        case = Case(Query(hypothesis, Trial(source, sections)), (key,))
+        evidence = frozenset(() if label == NEUTRAL else (key,))
+        yield Instance(case, min(label, line_labels - 1), evidence, f"{source} {number}")
 
 
 def _balanced(instances: list[Instance], most: int | None, chance: random.Random) -> list[Instance]:
