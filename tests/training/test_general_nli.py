@@ -63,10 +63,10 @@ def test_a_part_of_multinli_and_a_file_join_the_training_pairs(multinli, fiction
     assert len(also_held_out) == len(held_out)
 
 
-def test_a_failed_download_names_the_ways_round_and_does_not_block_them(command_line, tmp_path):
-    with pytest.raises(InputError, match=r"(?s)^Cannot download MultiNLI.*--nli \S+\.jsonl.*--nli none"):
-        train(command_line("evidencescl-3l", tmp_path / "run", "--nli", "multinli"))
-    train(command_line("evidencescl-3l", tmp_path / "run", "--nli", "none"))
+def test_offline_the_recipe_says_so_and_still_trains(command_line, tmp_path, caplog):
+    train(command_line("evidencescl-3l", tmp_path / "run", "--nli", "multinli"))
+    assert "Training without MultiNLI" in caplog.text
+    assert (tmp_path / "run" / "model.safetensors").is_file()
 
 
 def test_the_mix_trains(multinli, command_line, tmp_path):

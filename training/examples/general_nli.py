@@ -1,11 +1,12 @@
 """General NLI data for INF-UFRGS's datasets: MultiNLI from the Hub, and files such as MedNLI."""
 
 import json
-from collections.abc import Iterator, Mapping
+import logging
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from datasets import Dataset, load_dataset
+from datasets import load_dataset
 
 from mgnet_ctr.statements.query import FALSE, NEUTRAL, TRUE
 from mgnet_ctr.trials.errors import InputError
@@ -17,6 +18,8 @@ MULTINLI_ON_THE_HUB = "nyu-mll/multi_nli"
 NLI_LABELS = {"entailment": TRUE, "neutral": NEUTRAL, "contradiction": FALSE, 0: TRUE, 1: NEUTRAL, 2: FALSE}
 """As MultiNLI and MedNLI are published, and as the Hub's copy of MultiNLI numbers them."""
 NO_MAJORITY = ("-", -1)
+
+logger = logging.getLogger(__name__)
 
 
 class NliPair(NamedTuple):
@@ -49,11 +52,15 @@ def _json_lines(file: Path) -> Iterator[Mapping[str, Any]]:
         yield from (json.loads(line) for line in lines if line.strip())
 
 
-def _multinli() -> Dataset:
+def _multinli() -> Iterable[Mapping[str, Any]]:
+    """Downloads MultiNLI. The recipes also train without it, so a machine that is offline only gets a warning."""
     try:
         return load_dataset(MULTINLI_ON_THE_HUB, split="train")
     except Exception as error:  # The libraries raise many unrelated kinds for a failed download.
-        raise InputError(
-            f"Cannot download MultiNLI ({MULTINLI_ON_THE_HUB}) from the Hugging Face Hub: {error}\n"
-            "Give your own copy as --nli multinli_1.0_train.jsonl, or train without it with --nli none."
-        ) from error
+        logger.warning(
+            "Training without MultiNLI, since %s cannot be downloaded: %s\n"
+            "To use your own copy, pass --nli multinli_1.0_train.jsonl.",
+            MULTINLI_ON_THE_HUB,
+            error,
+        )
+        return ()
