@@ -35,7 +35,7 @@ class Calibration:
         logits[..., :2] += link_signals * self.link_weights
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True)) * (probabilities > 0)
         scores = odds / odds.sum(axis=-1, keepdims=True)
-        lowered = scores[..., FALSE] * np.exp(-self.accusation_bar * (1 - link_signals[..., 0] ** 2))
+        lowered = scores[..., FALSE] * np.exp(-self.accusation_bar * (1 - link_signals[..., 0]))
         withheld = (scores[..., FALSE] - lowered / (lowered + 1 - scores[..., FALSE])) * (scores[..., NEUTRAL] > 0)
         scores[..., FALSE] -= withheld
         scores[..., NEUTRAL] += withheld

@@ -40,8 +40,13 @@ def _matches_nothing(links: Sequence[Link], candidates: Candidates) -> bool:
     Figures that are another arm's, or that imply the record's own arm size, are still errors.
     """
     results = [link for link in links if link.figure.is_exact and link.figure.value]
-    doubted = [link.figure for link in links if _is_doubted(link) and link.figure.part in OF_ONE_ARM]
-    if len({each.value for each in doubted}) < 2 and not any(_count_and_share(each, candidates) for each in doubted):
+    doubted = [(link.figure, link.best.row) for link in links if link.best and _is_doubted(link)]
+    doubted = [(figure, row) for figure, row in doubted if figure.part in OF_ONE_ARM]
+    has_several = any(
+        first.run != second.run and first.value != second.value and row.table == other.table
+        for (first, row), (second, other) in combinations(doubted, 2)
+    )
+    if not (has_several or any(_count_and_share(figure, candidates) for figure, _ in doubted)):
         return False
     results = [link for link in results if link.figure.part not in (Part.TIME, Part.DOSE, Part.LEVEL)]
     rows = {link.best.row for link in links if link.best and _is_doubted(link)}

@@ -127,3 +127,8 @@ def test_a_matching_figure_does_not_decide_for_other_words(verdict, statement):
 def test_a_write_ups_figures_for_other_patients_are_not_doubted(links, statement, wrong):
     doubted = set(wrong_ones(links(statement, context=f"We report a trial. {statement}"))) - {"380"}
     assert bool(doubted) is wrong
+
+
+def test_one_wrong_count_is_not_excused_by_an_unrelated_figure(links):
+    statement = "A total of 420 patients underwent randomization and were followed for a mean of 3.5 years."
+    assert "420" in wrong_ones(links(statement, context=f"We report a trial. {statement}"))

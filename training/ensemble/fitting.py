@@ -23,7 +23,7 @@ from mgnet_ctr.trials.trial import SECTIONS
 
 UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
 """The held-out accuracy to reach on unflagged verdicts. It exceeds the goal of 0.90, since the threshold overfits."""
-FALSE_ALARMS = 0.035
+FALSE_ALARMS = 0.024
 """The largest share of held-out write-up sentences without an error that may be labelled Contradiction."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
 """Beta of the F-score that sets the evidence threshold. For a reviewer, a missing line is worse than an extra one."""
@@ -163,7 +163,7 @@ def _limit_false_alarms(config: EnsembleConfig, domain: str, judged: Judged) -> 
     """
     sound = [judgement for example, judgement in judged if example.label != CONTRADICTION]
     fitted = config.calibration_for(domain)
-    for bar in np.arange(0, 4, 0.1).round(1).tolist():
+    for bar in np.arange(0, 6, 0.1).round(1).tolist():
         config.calibration[domain] = asdict(replace(fitted, accusation_bar=bar))
         accused = sum(any(clause_verdict(config, each).argmax() == FALSE for each in own.clauses) for own in sound)
         if accused <= FALSE_ALARMS * len(sound):
