@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mgnet_ctr.arithmetic.linking.cells import Origin
 from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
@@ -20,10 +21,14 @@ def links_of(case: Case) -> tuple[Link, ...]:
 
 
 def link_signals(case: Case) -> np.ndarray:
-    """Returns the highest probability that a figure is wrong, and the lowest that an explicit figure is right."""
+    """Returns how likely it is that a table belies a figure, and that the least supported written figure is right.
+
+    A number in running text may be a threshold or a definition, so only the verdict member can hold it against one.
+    """
     links = links_of(case)
+    doubts = [link.wrong for link in links if link.best and link.best.cell.origin is not Origin.TEXT]
     written = [link.right for link in links if not link.figure.is_implied]
-    return np.array([max((link.wrong for link in links), default=0), min(written, default=0)])
+    return np.array([max(doubts, default=0), min(written, default=0)])
 
 
 def link_confidence(case: Case) -> float:

@@ -17,7 +17,7 @@ def written(number: float | None) -> str:
 
 
 def count_cells(count: int, size: int | None, arm: int, lines: tuple[LineKey, ...]) -> Iterator[Cell]:
-    """Yields cells for a count of people and, given the arm's size, for that size, the percentage and the complement."""
+    """Yields cells for a count of people and, given the arm's size, for that size, the share and the complement."""
     is_part = size is not None and size > 0 and count <= size
     text = f"{count}/{size} ({percentage(count, size)})" if size and is_part else str(count)
     cell = Cell(Part.AMOUNT, count, text, lines, (arm,), counts_people=True)

@@ -141,7 +141,7 @@ def _parallel_runs(runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]
 
 
 def _lists(mentions: Sequence[Mention], block: Sequence[int]) -> bool:
-    """Whether the mentions name different arms that can be assigned to the block's runs in turn, with none left over."""
+    """Whether the mentions name different arms that pair off with the block's runs in turn, with none left over."""
     return (
         len(mentions) > 1 and len(block) % len(mentions) == 0 and len({each.arms for each in mentions}) == len(mentions)
     )

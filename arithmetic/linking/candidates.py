@@ -112,7 +112,7 @@ class Candidates:
                     ]
 
     def _is_of_another_arm(self, candidate: Candidate) -> bool:
-        """Whether the figure is given for one arm and the cell belongs to another, so that it cannot check the figure."""
+        """Whether the figure is given for one arm and the cell belongs to another, and so cannot check it."""
         named, arms = self.view.arms_in(candidate.row), candidate.cell.arms
         own = named.of_run.get(candidate.figure.run)
         is_one_arm = len(arms) == 1 and candidate.row.arms[arms[0]].position > 0
@@ -132,7 +132,7 @@ class Candidates:
         return is_alone or bool(is_attached) or any(arms[0] in mention.arms for mention in named.mentions)
 
     def _is_not_enough(self, candidate: Candidate, of_row: list[Candidate]) -> bool:
-        """Whether the cell agrees with a figure claimed for every arm ("5% in both groups") but another arm's does not."""
+        """Whether the cell agrees with a claim on every arm ("5% in both groups") but another arm's does not."""
         cell = candidate.cell
         if not (
             candidate.agreement.holds and candidate.figure.part in OF_ONE_ARM and _IN_EACH_ARM.search(self.view.text)

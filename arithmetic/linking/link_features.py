@@ -78,7 +78,7 @@ class LinkFeatures:
         return self.view.index.weight(words & said) / max(self.view.index.weight(words), 1)
 
     def _phrases(self, figure: Figure) -> tuple[frozenset[str], frozenset[str]]:
-        """Returns the words before the figure's run, back to the start of its list item, and the words just after it."""
+        """Returns the words before the figure's run, back to the start of its list item, and those just after it."""
         run, text = self.view.runs[figure.run], self.view.sentence.text
         start = max(self.view.clause.start, text.rfind("); ", 0, run[0].start), text.rfind("), ", 0, run[0].start))
         later = [each.start for each in self.found.figures if each.start > run[-1].end and each.part not in VERBAL]

@@ -51,7 +51,7 @@ class MaskedBiLSTM(nn.Module):
         self.backwards = nn.LSTM(width, width, batch_first=True)
 
     def forward(self, states: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """Returns both directions' states at each step (rows, steps, 2 width), and their last states (rows, 2 width)."""
+        """Returns both directions' states at each step (rows, steps, 2 width), and the last ones (rows, 2 width)."""
         rows = torch.arange(len(states), device=states.device)
         mirrored = (lengths[:, None] - 1 - torch.arange(states.size(1), device=states.device)).clamp(min=0)
         ahead, _ = self.forwards(states)

@@ -152,7 +152,7 @@ def _spoken_of(
 
 
 def _deserves_doubt(each: Registered, clause: _Clause, named: list[Registered]) -> bool:
-    """Whether a partial name is enough: for a non-composite primary outcome, in a result that names no outcome fully."""
+    """Whether a partial name is enough: for a non-composite primary outcome, in a result that names none fully."""
     return each.rank == "primary" and not each.is_composite and clause.is_result and not named
 
 

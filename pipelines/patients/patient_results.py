@@ -15,8 +15,11 @@ from mgnet_ctr.pipelines.verdicts import member_votes
 from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, TRUE
 
 STATUSES = FAILED, MET, NOT_STATED = "failed", "met", "not stated"
-FAILS_FROM = 0.9
-"""The member's probability above which a criterion is failed. It is high since one false failure rejects a patient."""
+FAILS_FROM = {"inclusion": 0.99, "exclusion": 0.8}
+"""The member's probability above which a criterion is failed. It is high since one false failure rejects a patient.
+
+The member often takes a note's silence on a requirement for its denial, so an inclusion criterion needs more.
+"""
 BY_RULE = 0.99
 """The confidence of a criterion decided by age or sex. It is below 1 since the note may have been misread."""
 REVIEW_BELOW = 0.9
@@ -48,7 +51,8 @@ def checked_criterion(config: EnsembleConfig, clause: JudgedClause) -> Checked:
         fits = np.where(np.arange(len(LABELS)) == sure, BY_RULE, (1 - BY_RULE) / 2)
     failed, met = fits[[FALSE, TRUE] if criterion.kind == "inclusion" else [TRUE, FALSE]]
     if clause.predictions:  # Rescale so that FAILS_FROM maps to 0.5. The remainder goes to "not stated".
-        failed = min(failed, failed * (1 - FAILS_FROM) / (failed * (1 - FAILS_FROM) + (1 - failed) * FAILS_FROM))
+        bar = FAILS_FROM[criterion.kind]
+        failed = min(failed, failed * (1 - bar) / (failed * (1 - bar) + (1 - failed) * bar))
     return Checked(criterion, np.array([failed, met, max(1 - failed - met, 0)]))
 
 
