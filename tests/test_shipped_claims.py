@@ -61,6 +61,7 @@ CASES = [
     ("stopped", "The study ran to its planned end.", FALSE),
     ("stopped", "Mockery Biotech sponsored the trial, which had four sites in three countries.", TRUE),
     ("stopped", "Median overall survival was not reached with fictumab.", SILENT | FALSE),
+    ("stopped", "No overall survival data were collected.", TRUE),
     ("planned", "380 participants were enrolled.", SILENT | FALSE),
     ("planned", "Median progression-free survival was 11 months with fictumab.", SILENT),
     ("planned", "Nobody on fictumab had a serious adverse event.", SILENT),

@@ -13,13 +13,16 @@ from mgnet_ctr.pipelines.patients.criterion_cases import Criterion
 from mgnet_ctr.pipelines.patients.patient_notes import PatientNote
 from mgnet_ctr.pipelines.verdicts import member_votes
 from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, TRUE
+from mgnet_ctr.trials.search.wording import concepts
 
 STATUSES = FAILED, MET, NOT_STATED = "failed", "met", "not stated"
-FAILS_FROM = {"inclusion": 0.99, "exclusion": 0.8}
+FAILS_FROM = {"inclusion": 0.99, "exclusion": 0.9}
 """The member's probability above which a criterion is failed. It is high since one false failure rejects a patient.
 
 The member often takes a note's silence on a requirement for its denial, so an inclusion criterion needs more.
 """
+NAMED_EXCLUSION_FAILS_FROM = 0.6
+"""The same for an exclusion criterion of whose words the note has at least half."""
 BY_RULE = 0.99
 """The confidence of a criterion decided by age or sex. It is below 1 since the note may have been misread."""
 REVIEW_BELOW = 0.9
@@ -51,7 +54,9 @@ def checked_criterion(config: EnsembleConfig, clause: JudgedClause) -> Checked:
         fits = np.where(np.arange(len(LABELS)) == sure, BY_RULE, (1 - BY_RULE) / 2)
     failed, met = fits[[FALSE, TRUE] if criterion.kind == "inclusion" else [TRUE, FALSE]]
     if clause.predictions:  # Rescale so that FAILS_FROM maps to 0.5. The remainder goes to "not stated".
-        bar = FAILS_FROM[criterion.kind]
+        words = concepts(criterion.text)
+        is_named = criterion.kind == "exclusion" and 2 * len(words & concepts(criterion.premise)) >= len(words)
+        bar = NAMED_EXCLUSION_FAILS_FROM if is_named else FAILS_FROM[criterion.kind]
         failed = min(failed, failed * (1 - bar) / (failed * (1 - bar) + (1 - failed) * bar))
     return Checked(criterion, np.array([failed, met, max(1 - failed - met, 0)]))
 

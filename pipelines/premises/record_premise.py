@@ -1,16 +1,17 @@
 """A short premise from a whole record: its likeliest passages, with the arithmetic's notes on them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from mgnet_ctr.pipelines.cases import Case
-from mgnet_ctr.pipelines.premises.excerpts import size
+from mgnet_ctr.pipelines.premises.excerpts import clipped, size
 from mgnet_ctr.pipelines.premises.passage_text import PassageWriter
 from mgnet_ctr.statements.query import LineKey, Role
 from mgnet_ctr.trials.search.record_passages import ARMS, Passage
 from mgnet_ctr.trials.search.wording import concepts
-from mgnet_ctr.trials.trial import ELIGIBILITY, OVERVIEW, SECTIONS
+from mgnet_ctr.trials.trial import ELIGIBILITY, INTERVENTION, OVERVIEW, SECTIONS
 
 LIKELY, WORTH_READING, REPEATED = 0.35, 0.045, 0.25
 PASSAGES_AT_LEAST = 2
@@ -20,6 +21,8 @@ USUAL_CLAUSE, MOST_EXTRA_WORDS = 18, 50
 """Each word of a clause beyond the usual length adds two words of premise, up to `MOST_EXTRA_WORDS`."""
 ROOM_ON_A_RECORD, ROOM_FOR_TWO_TRIALS = 0.7, 1.4
 """Factors on the premise's length. A record's passages are terser than an extract's lines, and need less room."""
+ON_THE_COURSE = ("Participant flow", OVERVIEW)
+_STOPPED = re.compile("Status: (?:terminated|suspended|withdrawn)")
 
 
 @dataclass(eq=False)
@@ -38,7 +41,19 @@ def record_premise(case: Case, room: int) -> str:
     `room` is the word budget, before it is scaled for the clause.
     """
     general = [f"{note.text}." for note in (case.check.notes if case.check else ()) if not note.lines]
-    return " ".join([_joined(shown_passages(case, room), case), *general]).strip() or "The report says nothing."
+    shown = shown_passages(case, room)
+    premise = " ".join([_joined(shown, case), *_early_stops(case, shown), *general])
+    return premise.strip() or "The report says nothing."
+
+
+def _early_stops(case: Case, shown: list[Shown]) -> Iterator[str]:
+    """Yields the status of a trial that was stopped, since its dates and its flow table mislead without it."""
+    if case.query.secondary or not any(each.passage.topic.startswith(ON_THE_COURSE) for each in shown):
+        return
+    lines = (line for each in shown for line in each.passage.lines)
+    status = next((line for line in case.query.primary.lines(INTERVENTION) if _STOPPED.match(line.text)), None)
+    if status and status not in lines:
+        yield f"{clipped(status.text, WORDS_IF_NOT).rstrip('.')}."
 
 
 def shown_passages(case: Case, room: int) -> list[Shown]:
