@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from mgnet_ctr.arithmetic.linking.candidates import Candidates
-from mgnet_ctr.arithmetic.linking.cells import Origin, RowKind
+from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
+from mgnet_ctr.arithmetic.linking.cells import Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.statements.claims.context import group_sizes
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, Figure, Part
+from mgnet_ctr.statements.claims.units import TIME_UNITS
 
 MOST_ARMS_TO_ADD = 9
+OTHER_MAGNITUDE = 0.9
+"""The gap, relative to the larger of two values, at which one is ten times the other."""
 ONE_DIGIT = 0.34
 """The highest rarity of a one-digit number, which matches some cell too easily to tell anything."""
 
@@ -19,7 +22,7 @@ def without_explained_doubts(links: Sequence[Link], candidates: Candidates) -> l
     """Returns the links, with each explained figure left to the verdict member as one that no cell settles."""
     if not candidates.view.query.context:
         return list(links)
-    is_unrelated = _matches_nothing(links, candidates)
+    is_unrelated = _has_other_arm_sizes(links, candidates) or _is_another_measure(links, candidates)
     return [
         replace(link, wrong=0.0, best=None, right=0.0)
         if _is_doubted(link)
@@ -33,33 +36,56 @@ def _is_doubted(link: Link) -> bool:
     return link.wrong > link.right and link.figure.is_exact and link.figure.part not in (Part.TIME, Part.DOSE)
 
 
-def _matches_nothing(links: Sequence[Link], candidates: Candidates) -> bool:
-    """Whether the clause gives several values for arms, and the record has none of them.
+def _doubted_values(links: Sequence[Link]) -> list[Candidate]:
+    """Returns the disagreeing cell of each doubted count, share or value of an arm."""
+    doubted = (link.best for link in links if link.best and _is_doubted(link))
+    return [each for each in doubted if each.figure.part in OF_ONE_ARM and each.figure.unit not in TIME_UNITS]
 
-    A slip changes one figure. "Back pain: 2 (17%) and 1 (7%)" against arms of 109 and 231 is about other patients.
-    Figures that are another arm's, or that imply the record's own arm size, are still errors.
+
+def _are_several(doubted: Sequence[Candidate]) -> bool:
+    figures = [each.figure for each in doubted]
+    return any(first.run != second.run and first.value != second.value for first, second in combinations(figures, 2))
+
+
+def _has_other_arm_sizes(links: Sequence[Link], candidates: Candidates) -> bool:
+    """Whether the clause's counts and shares imply arms of other sizes than those of the row that they differ from.
+
+    "Back pain: 2 (17%) and 1 (7%)" is about 12 and 15 patients, not about arms of 109 and 231. One such pair alone
+    could be a slip, unless neither of its figures is the row's.
     """
-    results = [link for link in links if link.figure.is_exact and link.figure.value]
-    doubted = [(link.figure, link.best.row) for link in links if link.best and _is_doubted(link)]
-    doubted = [(figure, row) for figure, row in doubted if figure.part in OF_ONE_ARM]
-    has_several = any(
-        first.run != second.run and first.value != second.value and row.table == other.table
-        for (first, row), (second, other) in combinations(doubted, 2)
-    )
-    if not (has_several or any(_count_and_share(figure, candidates) for figure, _ in doubted)):
+    pairs = {pair for link in links if (pair := _count_and_share(link.figure, candidates)) and pair[0].value}
+    rows = {each.row for each in _doubted_values(links)}
+    sizes = {cell.value for row in rows for cell in row.cells if cell.part is Part.SIZE and cell.value}
+    if not (pairs and sizes) or any(share.admits(100 * count.value / n) for count, share in pairs for n in sizes):
         return False
-    results = [link for link in results if link.figure.part not in (Part.TIME, Part.DOSE, Part.LEVEL)]
-    rows = {link.best.row for link in links if link.best and _is_doubted(link)}
+    return len(pairs) > 1 or not any(_is_in(rows, figure, candidates) for pair in pairs for figure in pair)
+
+
+def _is_in(rows: set[Row], figure: Figure, candidates: Candidates) -> bool:
+    return candidates.rarity.get(figure, 0) > ONE_DIGIT and any(
+        each.agreement.holds and each.agreement.is_natural and each.cell.origin is not Origin.COMPLEMENT
+        for row in rows
+        for each in candidates.in_row[figure, row]
+    )
+
+
+def _is_another_measure(links: Sequence[Link], candidates: Candidates) -> bool:
+    """Whether several values differ from the record in a way that one slip cannot explain.
+
+    Either all are of another magnitude, as a change of -2.5 is from a pressure of 130, or the record has none of the
+    clause's figures. Figures that are another arm's, or that imply the record's own arm size, are still errors.
+    """
+    doubted = _doubted_values(links)
+    if not _are_several(doubted) or any(map(candidates.is_posted_for_another_arm, doubted)):
+        return False
+    if all(each.agreement.distance > OTHER_MAGNITUDE and each.cell.value for each in doubted):
+        return True
+    results = [link for link in links if link.figure.is_exact and link.figure.value]
+    rows = {each.row for each in doubted}
     return not any(
-        link.right > 0.5
-        or any(
-            each.agreement.holds and each.agreement.is_natural and each.cell.origin is not Origin.COMPLEMENT
-            for row in rows
-            for each in candidates.in_row[link.figure, row]
-            if candidates.rarity[link.figure] > ONE_DIGIT
-        )
-        or _implies_the_arms_size(link, candidates)
+        link.right > 0.5 or _is_in(rows, link.figure, candidates) or _count_and_share(link.figure, candidates)
         for link in results
+        if link.figure.part not in (Part.TIME, Part.DOSE, Part.LEVEL)
     )
 
 
@@ -67,14 +93,6 @@ def _count_and_share(figure: Figure, candidates: Candidates) -> tuple[Figure, Fi
     run = candidates.view.runs[figure.run]
     count, share = (next((each for each in run if each.part is part), None) for part in (Part.AMOUNT, Part.SHARE))
     return (count, share) if count and share else None
-
-
-def _implies_the_arms_size(link: Link, candidates: Candidates) -> bool:
-    pair = _count_and_share(link.figure, candidates)
-    cells = link.best.row.cells if link.best else ()
-    return pair is not None and any(
-        pair[1].admits(100 * pair[0].value / cell.value) for cell in cells if cell.part is Part.SIZE and cell.value
-    )
 
 
 def _is_share_of_a_stated_group(link: Link, links: Sequence[Link], candidates: Candidates) -> bool:
