@@ -17,6 +17,8 @@ _REFERENCES = re.compile(
             rf"(?:(?<=[a-z)/][a-z)][.,;])|(?<=%\.)){_NUMBER_LIST}(?= |$)",
             r"(?<![m\d])[⁰¹²³⁴⁵⁶⁷⁸⁹]+(?:[,-][⁰¹²³⁴⁵⁶⁷⁸⁹]+)*(?<!0⁹)",
             r"\([^()\d]{2,60}(?:et al\.?,?|[a-z],) (?:19|20)\d\d[a-z]?\)|(?<=et al\.),? \(?(?:19|20)\d\d\)?",
+            # PubMed writes a unit's exponent in brackets: "min(-1)", "mm(3)". The unit "m(2)" is read whole.
+            r"(?<=[a-z])\(-[1-9]\)|(?<=[cm]m)\([23]\)",
             r"https?://\S+|\bwww\.\S+|\bdoi: ?\S+",
             r"(?:\b(?:this|the) (?:trial|study) (?:is|was) (?=registered))?"
             r"(?:\b(?:clinical ?trials\.gov|unique|registration|registered|number|identifier|no\.|with|at)[ ,:]*){0,5}"

@@ -112,3 +112,8 @@ def test_any_text_gives_clauses_and_figures_in_order_and_in_bounds(text):
         starts = [figure.start for figure in clause.figures]
         assert starts == sorted(starts)
         assert all(clause.start <= figure.start < figure.end <= len(text) for figure in clause.figures)
+
+
+@pytest.mark.parametrize("unit", ["dyn·s·cm(-5)", "mL·kg(-1)·min(-1)", "cells/mm(3)", "mL/m(2)"])
+def test_a_units_exponent_is_not_a_figure(unit):
+    assert [each.value for each in figures(f"It changed by 120 {unit} and 14 {unit}.")] == [120, 14]
