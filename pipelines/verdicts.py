@@ -7,10 +7,10 @@ from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.pipelines.cases import Case
+from mgnet_ctr.pipelines.caveats import rests_on_a_caveat
 from mgnet_ctr.pipelines.judging import JudgedClause
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.query import FALSE, NEUTRAL, TRUE, LineKey
-from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import ELIGIBILITY, RESULTS
 
 LIKELY = 0.5
@@ -52,32 +52,12 @@ def clause_verdict(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
     if missing_results(case) and verdict[NEUTRAL] > 0:
         verdict[NEUTRAL] += verdict[FALSE]
         verdict[FALSE] = 0
-    if verdict[NEUTRAL] > 0 and _rests_on_a_missing_value(case):
+    if verdict[NEUTRAL] > 0 and rests_on_a_caveat(case):
         verdict[NEUTRAL] += verdict[TRUE]
         verdict[TRUE] = 0
     if not case.is_benchmark and verdict.argmax() == FALSE and verdict[FALSE] < LIKELY:
         verdict[[FALSE, NEUTRAL]] = verdict[[NEUTRAL, FALSE]]  # An accusation must be likelier true than not.
     return verdict
-
-
-def _rests_on_a_missing_value(case: Case) -> bool:
-    """Whether the clause's best line posts NA, with a reason of which the clause says nothing.
-
-    NA can mean "not reached" or "not collected". Only the reason tells which, so the NA alone confirms neither.
-    """
-    links = [link for link in links_of(case) if link.right > LIKELY and link.figure.part not in _OF_THE_PLAN]
-    in_rows = [number for number, passage in enumerate(case.passages) if passage.kind == "row"]
-    if not in_rows or any(link.figure.is_exact for link in links):
-        return False
-    best = max(in_rows, key=case.passage_scores.__getitem__)
-    key = case.lines[best]
-    if key.section != RESULTS or case.passage_scores[best] < LIKELY * max(case.passage_scores):
-        return False
-    outcomes = case.query.trials[key.trial].tables.outcomes
-    cells = (cell for outcome in outcomes for row in outcome.rows for cell in row.measurements)
-    reason = concepts(case.query.line(key).text.partition("; ")[2])
-    is_missing = any(cell.line == key.position and cell.written == "NA" for cell in cells)
-    return is_missing and reason.isdisjoint(concepts(case.query.statement))
 
 
 def missing_results(case: Case) -> LineKey | None:

@@ -26,7 +26,7 @@ def stopped_trial():
     outcome = record["resultsSection"]["outcomeMeasuresModule"]["outcomeMeasures"][1]
     del outcome["analyses"]
     for cell in outcome["classes"][0]["categories"][0]["measurements"]:
-        cell |= {"value": "NA", "lowerLimit": "NA", "upperLimit": "NA", "comment": "No data were collected."}
+        cell |= {"value": "NA", "lowerLimit": "NA", "upperLimit": "NA", "comment": "Data were not collected."}
     return record
 
 
@@ -37,7 +37,22 @@ def planned_trial():
     return {"protocolSection": protocol}
 
 
-TRIALS = {"example": EXAMPLE_TRIAL, "stopped": stopped_trial(), "planned": planned_trial()}
+def trial_with_rare_events():
+    """No non-serious event reaches the reporting threshold, so their totals are posted as zero."""
+    record = json.loads(EXAMPLE_TRIAL.read_text(encoding="utf-8"))
+    events = record["resultsSection"]["adverseEventsModule"]
+    del events["otherEvents"]
+    for group in events["eventGroups"]:
+        group["otherNumAffected"] = 0
+    return record
+
+
+TRIALS = {
+    "example": EXAMPLE_TRIAL,
+    "rare events": trial_with_rare_events(),
+    "stopped": stopped_trial(),
+    "planned": planned_trial(),
+}
 CASES = [
     ("example", "A hemoglobin of 85 g/L would exclude a patient.", TRUE),
     ("example", "A hemoglobin of 95 g/L would exclude a patient.", FALSE),
@@ -62,6 +77,7 @@ CASES = [
     ("stopped", "Mockery Biotech sponsored the trial, which had four sites in three countries.", TRUE),
     ("stopped", "Median overall survival was not reached with fictumab.", SILENT | FALSE),
     ("stopped", "No overall survival data were collected.", TRUE),
+    ("rare events", "No participant had a non-serious adverse event.", SILENT | FALSE),
     ("planned", "380 participants were enrolled.", SILENT | FALSE),
     ("planned", "Median progression-free survival was 11 months with fictumab.", SILENT),
     ("planned", "Nobody on fictumab had a serious adverse event.", SILENT),

@@ -26,7 +26,12 @@ def without_explained_doubts(links: Sequence[Link], candidates: Candidates) -> l
     return [
         replace(link, wrong=0.0, best=None, right=0.0)
         if _is_doubted(link)
-        and (is_unrelated or _is_share_of_a_stated_group(link, links, candidates) or _is_sum_of_arms(link))
+        and (
+            is_unrelated
+            or _is_share_of_a_stated_group(link, links, candidates)
+            or _is_sum_of_arms(link)
+            or _is_of_a_taken_cell(link, links)
+        )
         else link
         for link in links
     ]
@@ -113,3 +118,9 @@ def _is_sum_of_arms(link: Link) -> bool:
     sizes = [cell.value for cell in own if len(cell.arms) == 1 and row.arms[cell.arms[0]].position]
     counts = range(2, len(sizes)) if len(sizes) <= MOST_ARMS_TO_ADD else ()
     return any(sum(some) == link.figure.value for count in counts for some in combinations(sizes, count))
+
+
+def _is_of_a_taken_cell(link: Link, links: Sequence[Link]) -> bool:
+    """Whether the cell confirms another figure of the clause, as in "seven patients (three in the drug group)"."""
+    cell = link.best and link.best.cell
+    return any(other.best and other.best.cell is cell and other.right > 0.5 for other in links)

@@ -119,6 +119,7 @@ def test_a_matching_figure_does_not_decide_for_other_words(verdict, statement):
     [
         ("Nausea: 4 (33%) for Fictumab, 2 (14%) for Placebo.", False),
         ("Nausea: 0 for Fictumab, 1 (13%) for Placebo.", False),
+        ("Eight patients had colitis (seven in the fictumab group).", False),
         ("Nausea: 72 (36%) for Fictumab, 44 (22%) for Placebo.", True),
         ("Nausea: 30 (15%) for Fictumab, 62 (31%) for Placebo.", True),
         ("Of 380 patients, 344 (90.5%) completed the study.", False),
