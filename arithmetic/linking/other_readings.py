@@ -30,7 +30,7 @@ def without_explained_doubts(links: Sequence[Link], candidates: Candidates) -> l
             is_unrelated
             or _is_share_of_a_stated_group(link, links, candidates)
             or _is_sum_of_arms(link)
-            or _is_of_a_taken_cell(link, links)
+            or _is_total_beside_its_part(link, links)
         )
         else link
         for link in links
@@ -120,7 +120,12 @@ def _is_sum_of_arms(link: Link) -> bool:
     return any(sum(some) == link.figure.value for count in counts for some in combinations(sizes, count))
 
 
-def _is_of_a_taken_cell(link: Link, links: Sequence[Link]) -> bool:
-    """Whether the cell confirms another figure of the clause, as in "seven patients (three in the drug group)"."""
-    cell = link.best and link.best.cell
-    return any(other.best and other.best.cell is cell and other.right > 0.5 for other in links)
+def _is_total_beside_its_part(link: Link, links: Sequence[Link]) -> bool:
+    """Whether the figure is the row's total, and its cell confirms another: "seven (three in the drug group)"."""
+    if link.best is None:
+        return False
+    row, cell = link.best.row, link.best.cell
+    totals = (each for each in row.cells if len(each.arms) == 1 and not row.arms[each.arms[0]].position)
+    return any(other.best and other.best.cell is cell and other.right > 0.5 for other in links) and any(
+        each.part is cell.part and each.value == link.figure.value for each in totals
+    )
