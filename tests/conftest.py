@@ -167,6 +167,8 @@ def new_member(tiny_backbone):
         from mgnet_ctr.modeling_mgnet.members.member_types import member_config
 
         member = backbone(kind, model_type).member(member_config({"model_type": model_type, **settings}))
+        if not member.config.lora_rank:  # An earlier member's adapters may have frozen the weights that they share.
+            member.requires_grad_(True)
         torch.manual_seed(0)
         for name, weight in member.named_parameters():
             if "lora_B" in name:
