@@ -49,9 +49,13 @@ class Calibration:
 
     def evidence(self, probabilities: np.ndarray, section: str | None = None) -> np.ndarray:
         """Rescales evidence probabilities so that the threshold maps to 0.5."""
-        threshold = self.section_thresholds.get(section or "", self.evidence_threshold)
-        kept = probabilities * (1 - threshold)
-        return kept / (kept + (1 - probabilities) * threshold)
+        return centred_on(self.section_thresholds.get(section or "", self.evidence_threshold), probabilities)
+
+
+def centred_on(threshold: float, probabilities: np.ndarray) -> np.ndarray:
+    """Rescales probabilities so that `threshold` maps to 0.5."""
+    kept = probabilities * (1 - threshold)
+    return kept / (kept + (1 - probabilities) * threshold)
 
 
 def soft_vote(predictions: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.calculator import ClauseCheck
+from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.pipelines.patients.criterion_cases import Criterion
 from mgnet_ctr.statements.query import LineKey, Query
 from mgnet_ctr.trials.search.record_passages import Passage
@@ -45,6 +46,10 @@ class Case:
     @property
     def is_benchmark(self) -> bool:
         return self.domain == "benchmark"
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return self.check.links if self.check else ()
 
     @property
     def calculation(self) -> Calculation | None:

@@ -31,7 +31,7 @@ def _misreads_a_missing_value(case: Case, key: LineKey) -> bool:
 
     NA can mean "not reached" or "not collected". Only the reason tells which, so the NA alone confirms neither.
     """
-    confirmed = [link.figure for link in (case.check.links if case.check else ()) if link.right > 0.5]
+    confirmed = [link.figure for link in case.links if link.right > 0.5]
     if key.section != RESULTS or any(each.is_exact and each.part not in (Part.TIME, Part.DOSE) for each in confirmed):
         return False
     outcomes = case.query.trials[key.trial].tables.outcomes

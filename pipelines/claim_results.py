@@ -10,7 +10,7 @@ from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.evidence import Scores, best_first
 from mgnet_ctr.pipelines.premises.excerpts import excerpt
-from mgnet_ctr.pipelines.verdicts import LIKELY, links_of, missing_results
+from mgnet_ctr.pipelines.verdicts import LIKELY, missing_results
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, LineKey
 
@@ -41,7 +41,7 @@ def claims_of(case: Case, scores: dict[str, float], evidence: Scores) -> list[Cl
     span = (case.check.clause.start, case.check.clause.end) if case.check else (0, len(case.query.statement))
     words = Claim(*span, label, scores[label], line and _quoted(case, line), evidence, "model")
 
-    links = links_of(case)
+    links = case.links
     blamed = _blamed(case) if label == CONTRADICTION else []
     claims = []
     for link in links:
@@ -67,7 +67,7 @@ def claims_of(case: Case, scores: dict[str, float], evidence: Scores) -> list[Cl
 
 
 def _blamed(case: Case) -> list[Link]:
-    links = [link for link in links_of(case) if link.best and link.wrong > link.right]
+    links = [link for link in case.links if link.best and link.wrong > link.right]
     worst = max((link.wrong for link in links), default=0)
     return [link for link in links if link.wrong >= max(0.8 * worst, SUSPECT)]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mgnet_ctr.modeling_mgnet.combination import Calibration
 from mgnet_ctr.pipelines.cases import Case
-from mgnet_ctr.pipelines.verdicts import LIKELY, links_of, missing_results
+from mgnet_ctr.pipelines.verdicts import LIKELY, missing_results
 from mgnet_ctr.statements.query import NOT_ADDRESSED, LineKey, Query
 
 MOST_LINES_OF_A_RECORD = 5
@@ -25,7 +25,7 @@ def chosen_lines(case: Case, calibration: Calibration, label: str | None, needs_
     rescaled = calibration.evidence(np.array(case.evidence_scores), case.query.section)
     scores = dict(zip(case.lines, rescaled.tolist(), strict=False))
     if not case.is_benchmark:
-        for link in links_of(case):
+        for link in case.links:
             if link.best and (sureness := max(link.wrong, link.right)) > LIKELY:
                 scores |= {key: max(scores.get(key, 0), sureness) for key in link.best.cell.lines}
         if label == NOT_ADDRESSED and (line := missing_results(case)):

@@ -21,7 +21,7 @@ from mgnet_ctr.pipelines.patients.patient_results import (
     patient_claims,
     patient_probabilities,
 )
-from mgnet_ctr.pipelines.verdicts import LIKELY, clause_verdict, links_of
+from mgnet_ctr.pipelines.verdicts import LIKELY, clause_verdict
 from mgnet_ctr.statements.query import (
     CONTRADICTION,
     ENTAILMENT,
@@ -144,7 +144,7 @@ def _as_binary(probabilities: np.ndarray, case: Case) -> np.ndarray:
 
 def _is_disputed(clause: ClauseResult) -> bool:
     """Whether the arithmetic finds any of the clause's figures likely to be wrong."""
-    return any(link.wrong > LIKELY for link in links_of(clause.case))
+    return any(link.wrong > LIKELY for link in clause.case.links)
 
 
 def _calculation(deciding: list[ClauseResult], label: str | None) -> str | None:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mgnet_ctr.arithmetic.linking.cells import Origin
-from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.modeling_mgnet.combination import over_all_labels, soft_vote
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.pipelines.cases import Case
@@ -17,16 +16,12 @@ LIKELY = 0.5
 _OF_THE_PLAN = {Part.TIME, Part.DOSE, Part.OUTCOME_RANK}
 
 
-def links_of(case: Case) -> tuple[Link, ...]:
-    return case.check.links if case.check else ()
-
-
 def link_signals(case: Case) -> np.ndarray:
     """Returns how likely it is that a table belies a figure, and that the least supported written figure is right.
 
     A number in running text may be a threshold or a definition, so only the verdict member can hold it against one.
     """
-    links = links_of(case)
+    links = case.links
     doubts = [link.wrong for link in links if link.best and link.best.cell.origin is not Origin.TEXT]
     written = [link.right for link in links if not link.figure.is_implied]
     return np.array([max(doubts, default=0), min(written, default=0)])
@@ -34,7 +29,7 @@ def link_signals(case: Case) -> np.ndarray:
 
 def link_confidence(case: Case) -> float:
     """Returns the confidence of a verdict that the arithmetic decided, from its links' probabilities."""
-    links = links_of(case)
+    links = case.links
     return min(link.right for link in links) if case.calculated_verdict else max(link.wrong for link in links)
 
 
@@ -69,11 +64,11 @@ def missing_results(case: Case) -> LineKey | None:
     if (
         None in lines
         or not case.lines
-        or any(link.wrong > LIKELY and link.figure.part in _OF_THE_PLAN for link in links_of(case))
+        or any(link.wrong > LIKELY and link.figure.part in _OF_THE_PLAN for link in case.links)
     ):
         return None
     nearest = case.lines[int(np.argmax(case.evidence_scores or case.word_scores))].section
-    parts = {link.figure.part for link in links_of(case) if link.wrong < LIKELY}
+    parts = {link.figure.part for link in case.links if link.wrong < LIKELY}
     is_about_the_plan = Part.OUTCOME_RANK in parts and parts <= _OF_THE_PLAN
     is_a_result = (nearest == RESULTS and not is_about_the_plan) or (
         bool(parts - _OF_THE_PLAN) and nearest != ELIGIBILITY

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mgnet_ctr.modeling_mgnet.combination import centred_on
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.pipelines.claim_results import Claim
 from mgnet_ctr.pipelines.evidence import MOST_LINES_OF_A_RECORD, Scores
@@ -57,7 +58,7 @@ def checked_criterion(config: EnsembleConfig, clause: JudgedClause) -> Checked:
         words = concepts(criterion.text)
         is_named = criterion.kind == "exclusion" and 2 * len(words & concepts(criterion.premise)) >= len(words)
         bar = NAMED_EXCLUSION_FAILS_FROM if is_named else FAILS_FROM[criterion.kind]
-        failed = min(failed, failed * (1 - bar) / (failed * (1 - bar) + (1 - failed) * bar))
+        failed = min(failed, centred_on(bar, failed))
     return Checked(criterion, np.array([failed, met, max(1 - failed - met, 0)]))
 
 
