@@ -9,7 +9,7 @@ from peft.tuners.lora import LoraLayer
 from torch import nn
 
 from mgnet_ctr.modeling_mgnet.backends.backbones import LAYER_LISTS
-from mgnet_ctr.modeling_mgnet.backends.int8_linear import Int8Linear, Int8Weights
+from mgnet_ctr.modeling_mgnet.backends.int8_linear import CompactInt8Linear, Int8Linear, Int8Weights
 from mgnet_ctr.modeling_mgnet.backends.onednn_linear import PackedLinear, x86_abilities
 from mgnet_ctr.modeling_mgnet.members.member_base import Member
 
@@ -24,11 +24,12 @@ def to_inference_form(members: Collection[Member]) -> None:
         for parent, name, layer in _children(members, LoraLayer):
             setattr(parent, name, _merged(layer))
     if _can_pack(next(iter(members))):
-        packed: dict[int, PackedLinear] = {}
+        packed: dict[int, nn.Module] = {}
         for parent, name, layer in _children(members, nn.Linear):
-            if not isinstance(layer, Int8Linear) and not isinstance(parent, nn.ModuleDict):  # That holds an adapter.
+            if not isinstance(parent, nn.ModuleDict):  # That holds an adapter.
                 if id(layer.weight) not in packed:
-                    packed[id(layer.weight)] = PackedLinear(layer)
+                    form = CompactInt8Linear if isinstance(layer, Int8Linear) else PackedLinear
+                    packed[id(layer.weight)] = form(layer)
                 setattr(parent, name, packed[id(layer.weight)])
 
 

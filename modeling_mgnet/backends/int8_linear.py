@@ -34,7 +34,7 @@ class Int8Matrix:
         product = torch.ops.onednn.qlinear_pointwise(
             rounded, 1.0, 128, self.packed, self.steps, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        product.mul_(steps).addmm_(rows[:, large], self.weight.index_select(1, large).T)
+        product.mul_(steps).addmm_(rows[:, large], self.weight.index_select(1, large).T.float())
         return product.unflatten(0, inputs.shape[:-1])
 
 
@@ -76,6 +76,19 @@ class Int8Linear(nn.Linear):
         if self.weight.requires_grad or not inputs.is_cpu or torch.is_autocast_enabled("cpu"):
             return super().forward(inputs)
         product = _Product.apply(inputs, self.rounded)
+        return product if self.bias is None else product + self.bias
+
+
+class CompactInt8Linear(nn.Module):
+    """An int8 layer for inference only. It keeps the weight in float16, as only the large channels still read it."""
+
+    def __init__(self, layer: Int8Linear) -> None:
+        super().__init__()
+        self.matrix, self.bias = Int8Matrix(layer.weight.data), layer.bias
+        self.matrix.weight = layer.weight.data.half()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        product = self.matrix(inputs)
         return product if self.bias is None else product + self.bias
 
 

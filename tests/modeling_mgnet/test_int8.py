@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch import nn
 
-from mgnet_ctr.modeling_mgnet.backends.int8_linear import Int8Matrix, use_int8
+from mgnet_ctr.modeling_mgnet.backends.int8_linear import CompactInt8Linear, Int8Matrix, use_int8
 
 pytestmark = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 is for x86 processors")
 
@@ -41,3 +41,14 @@ def test_narrow_layers_and_layers_that_learn_stay_exact():
     expected = layer(inputs)
     use_int8(layer)
     assert torch.equal(layer(inputs), expected)
+
+
+@torch.no_grad()
+def test_the_compact_layer_gives_the_same_output_from_half_the_weight():
+    torch.manual_seed(0)
+    layer, inputs = nn.Linear(768, 768).requires_grad_(False), torch.randn(2, 9, 768)
+    inputs[..., :3] *= 100
+    use_int8(layer)
+    compact = CompactInt8Linear(layer)
+    assert error(compact(inputs), layer(inputs)) < 0.001
+    assert 2 * compact.matrix.weight.nbytes == layer.weight.nbytes
