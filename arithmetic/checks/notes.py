@@ -73,6 +73,9 @@ def row_contrast(row: Row, places: Sequence[int], names: Sequence[str]) -> str:
     cells = {name: values[-1] for place, name in zip(places, names, strict=True) if (values := arm_values(row, place))}
     if len(cells) < 2 or len(set(names)) < len(names) or row.remark or row.kind is RowKind.SIZES:
         return ""
+    affected = [name for name, cell in cells.items() if cell.value]
+    if row.kind is RowKind.EVENT and len(affected) == 1 and len(cells) == sum(bool(arm.position) for arm in row.arms):
+        return f"occurred only in {affected[0]}"
     if len(cells) == 2:
         return contrast(cells)
     low, *_, high = sorted(cells, key=lambda name: cells[name].value)
