@@ -61,11 +61,12 @@ def _has_other_arm_sizes(links: Sequence[Link], candidates: Candidates) -> bool:
     pairs = {pair for link in links if (pair := _count_and_share(link.figure, candidates)) and pair[0].value}
     rows = {each.row for each in _doubted_values(links)}
     # A share may also be of a count in the flow table, such as those who completed.
-    counts = (cell for row in rows if row.kind is RowKind.FLOW for cell in row.cells if cell.origin is Origin.POSTED)
-    sizes = {cell.value for row in rows for cell in row.cells if cell.part is Part.SIZE} | {
-        cell.value for cell in counts
+    sizes = {
+        cell.value
+        for row in rows
+        for cell in row.cells
+        if cell.value and (cell.part is Part.SIZE or (row.kind is RowKind.FLOW and cell.origin is Origin.POSTED))
     }
-    sizes -= {0}
     if not (pairs and sizes) or any(share.admits(100 * count.value / n) for count, share in pairs for n in sizes):
         return False
     return len(pairs) > 1 or not any(_is_in(rows, figure, candidates) for pair in pairs for figure in pair)

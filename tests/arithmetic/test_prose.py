@@ -134,3 +134,8 @@ def test_a_write_ups_figures_for_other_patients_are_not_doubted(links, statement
 def test_one_wrong_count_is_not_excused_by_an_unrelated_figure(links):
     statement = "A total of 420 patients underwent randomization and were followed for a mean of 3.5 years."
     assert "420" in wrong_ones(links(statement, context=f"We report a trial. {statement}"))
+
+
+def test_a_share_of_those_who_completed_does_not_excuse_their_wrong_count(links):
+    statement = "A total of 150 patients in the fictumab group completed the study, 21 (12.5%) of whom moved house."
+    assert "150" in wrong_ones(links(statement, context=f"We report a trial. {statement}"))
