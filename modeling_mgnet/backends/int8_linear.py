@@ -88,7 +88,7 @@ class CompactInt8Linear(nn.Module):
         self.matrix.weight = layer.weight.data.half()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        product = self.matrix(inputs)
+        product = self.matrix(inputs.float())  # Under a caller's autocast they come in bfloat16.
         return product if self.bias is None else product + self.bias
 
 

@@ -52,3 +52,5 @@ def test_the_compact_layer_gives_the_same_output_from_half_the_weight():
     compact = CompactInt8Linear(layer)
     assert error(compact(inputs), layer(inputs)) < 0.001
     assert 2 * compact.matrix.weight.nbytes == layer.weight.nbytes
+    with torch.autocast("cpu"):
+        assert error(compact(inputs.bfloat16()), layer(inputs).float()) < 0.03
