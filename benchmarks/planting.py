@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mgnet_ctr import Trial
-from mgnet_ctr.pipelines.audit.registered_outcomes import outcomes_of
+from mgnet_ctr.arithmetic.outcomes.registered_outcomes import outcomes_of
 from mgnet_ctr.statements.documents.document import Document, table_block
 from mgnet_ctr.statements.documents.sentence_breaks import sentence_spans
 from mgnet_ctr.trials.search.wording import concept_tokens, concepts

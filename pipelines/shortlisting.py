@@ -1,5 +1,7 @@
 """Keeps the few lines of a record that the members will read."""
 
+import re
+
 import numpy as np
 
 from mgnet_ctr.arithmetic.calculator import ClauseCheck
@@ -18,6 +20,9 @@ COMPANION = 0.2
 """A passage scores at least this share of a related passage's score, as listed in `COMPANIONS`."""
 UNNAMED_ARM = 0.4
 """The share of its row's score that a line gets where the clause names only other arms."""
+NAMED_DESIGN = 0.6
+"""The least score of the design line where a clause gives a phase or a masking, which only that line can settle."""
+_OF_THE_DESIGN = re.compile(r"(?i)\bphase[ -][\div]+[ab]?\b|-(?:blind|masked)|\bopen.label")
 
 
 def prepare_case(query: Query, check: ClauseCheck | None = None) -> Case:
@@ -52,6 +57,8 @@ def _best_lines(query: Query, role: Role, check: ClauseCheck | None) -> list[tup
     if not features.passages:
         return []
     scores = _with_companions(list(features.passages), fitted_ranker().probabilities(features))
+    if _OF_THE_DESIGN.search(query.statement):
+        scores = np.maximum(scores, [NAMED_DESIGN * (each.kind == "Design") for each in features.passages])
     best = set(np.argsort(-scores, kind="stable")[:MOST_PASSAGES].tolist())
     return [
         (key, passage, float(scores[number]) * share)

@@ -24,6 +24,11 @@ def verdict_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return functional.cross_entropy(logits, labels, ignore_index=IGNORED, reduction="sum") / len(labels)
 
 
+def without_labels(logits: Tensor, left_out: Tensor) -> Tensor:
+    """Takes each case's `left_out` label out of its softmax. `logits` is (cases, labels) and `left_out` (cases,)."""
+    return logits.masked_fill(left_out[:, None] == torch.arange(logits.size(1), device=logits.device), -1e4)
+
+
 def sequence_loss(log_likelihoods: Tensor, lengths: Tensor, labels: Tensor) -> Tensor:
     """Computes T5's per-token cross-entropy.
 
@@ -102,8 +107,11 @@ class Objective:
         def contrasted(loss: Callable[[Tensor, Tensor, float], Tensor]) -> Tensor:
             return loss(gather(output["features"]), gather(targets["groups"]), self.temperature)
 
+        def verdicts() -> Tensor:
+            return without_labels(output["logits"][:, : self.labels_in_data], targets["left_out"])
+
         terms: list[tuple[float, Callable[[], Tensor]]] = [
-            (self.verdict, lambda: verdict_loss(output["logits"][:, : self.labels_in_data], labels)),
+            (self.verdict, lambda: verdict_loss(verdicts(), labels)),
             (self.evidence, lambda: evidence_loss(output["evidence_logits"], targets["evidence_labels"])),
             (self.contrastive, lambda: contrasted(contrastive_loss)),
             (self.ranking, lambda: ranking_loss(output["logits"], labels, targets["pairs"])),

@@ -48,6 +48,8 @@ class DataRecipe:
     """The share of statements that are reworded, and the share that get an irrelevant sentence."""
     calculated: Share = 1.0
     """The share to keep of the statements that the arithmetic decides."""
+    hidden: Share = 0.0
+    """The share of clauses in words whose evidence is hidden from their premise, to teach that silence is no denial."""
     translator: str = "none"
     back_translated: NonNegativeInt | None = None
     """How many statements to back-translate for the joint network. None is all."""

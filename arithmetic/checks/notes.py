@@ -35,7 +35,8 @@ def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
         is_sure = max(link.right, link.wrong) > 0.5
         if figure.part in VERBAL or figure.is_implied:
             # Words such as "higher" are often linked to the wrong row, and the rows already show most of this.
-            if best and is_sure and figure.part in (Part.COMPARISON, Part.SHARE):
+            is_misnamed = figure.part in (Part.OUTCOME_RANK, Part.SIGNIFICANCE) and link.wrong > 0.5
+            if best and is_sure and (is_misnamed or figure.part in (Part.COMPARISON, Part.SHARE)):
                 yield Note(step([figure], best, view.sentence), best.cell.lines)
         elif best and (link.wrong > max(link.right, WORTH_ASKING) or _is_worked_out(link)):
             yield Note(step([figure], best, view.sentence), best.cell.lines)

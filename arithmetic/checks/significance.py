@@ -19,10 +19,12 @@ def is_significant(analysis: Analysis) -> tuple[bool, str] | None:
         return None
     p, relation = analysis.p_value, analysis.p_relation
     if p is None:
-        return _by_interval(analysis)
+        return significance_by_interval(analysis)
     levels = _levels(analysis)
     if relation[0] != ">" and (p < min(levels) or (p == min(levels) and relation == "<")):
-        if (interval := _by_interval(analysis)) and not interval[0]:  # Some records post the level as their p-value.
+        if (interval := significance_by_interval(analysis)) and not interval[
+            0
+        ]:  # Some records post the level as their p-value.
             return None
         return True, f"p {relation} {p:g}, which is significant at {min(levels):g}"
     if relation[0] != "<" and (p > max(levels) or (p == max(levels) and relation == ">")):
@@ -44,7 +46,7 @@ def _levels(analysis: Analysis) -> set[float]:
     return {USUAL_LEVEL, own, own / 2 if _ONE_SIDED.search(analysis.notes) else own}
 
 
-def _by_interval(analysis: Analysis) -> tuple[bool, str] | None:
+def significance_by_interval(analysis: Analysis) -> tuple[bool, str] | None:
     is_ratio, is_difference = (re.search(word, analysis.parameter, re.IGNORECASE) for word in ("ratio", "differ"))
     if analysis.lower is None or analysis.upper is None or bool(is_ratio) == bool(is_difference):
         return None

@@ -19,9 +19,12 @@ MOST_FIGURES = 60
 SMALLEST_POPULATION = 10
 MOST_ARMS_TO_PAIR = 3
 """With more arms, only the pair that the clause names is compared."""
+MOST_ARMS_ALLOCATED = 6
 _CONTRASTS = {Part.DIFFERENCE, Part.RATIO, Part.ESTIMATE, Part.COMPARISON, Part.CHANGE}
 _OF_COUNTS = re.compile(r"\b(?:more|fewer|number of|as many) (?!common|frequent|often|likely|prevalent|than)")
 _ATTACHED = re.compile(r"[)\]]* (?:(?:patients|participants) )?(?:(?:in|on|with|of|for|among) )?(?:the )?")
+_FOR_EACH_PERSON = re.compile(r"[a-z ]{0,40} per (?:patient|participant|person|subject)\b")
+"""Follows a rate such as "3 attacks per patient", which no count of people can confirm."""
 _IN_EACH_ARM = re.compile(r"(?<!across )\b(?:both|each|every|either|neither)(?: of the)?(?: \w+)? (?:arm|group|cohort)")
 
 
@@ -43,6 +46,8 @@ class Candidates:
         self.view = view
         self.figures = view.clause.figures[:MOST_FIGURES]
         self.rows = view.index.search(view.words, self.figures, view.query.section)
+        for line in sorted(view.declared.named - {row.line for row in self.rows}):
+            self.rows.append(next(row for row in view.index.rows if row.line == line))
         events = [row for row in self.rows if row.kind is RowKind.EVENT and row.label <= view.words]
         events = [row for row in events if not any(row.label < other.label for other in events)]
         self._compares = any(figure.part is Part.COMPARISON for figure in self.figures)
@@ -60,8 +65,13 @@ class Candidates:
             cells = [*row.cells, *self._worked_out(row)]
             for figure in self.figures:
                 found = [Candidate(figure, row, cell, fit) for cell in cells if (fit := agreement(figure, cell))]
+                if _FOR_EACH_PERSON.match(view.sentence.text, figure.end):
+                    found = [each for each in found if not each.cell.counts_people]
                 if figure.part is Part.DIFFERENCE:
                     found = self._readings_of_a_difference(found)
+                elif figure.part is Part.DOSE and row.kind is RowKind.TEXT:
+                    # A line may give a single dose and so imply a daily one. Either reading will do.
+                    found = [each for each in found if each.agreement.holds and each.agreement.is_natural] or found
                 self.in_row[figure, row] = found
                 self.of_figure[figure] += [
                     each for each in found if not (self._is_of_another_arm(each) or self._is_not_enough(each, found))
@@ -158,13 +168,21 @@ class Candidates:
         if parts & _CONTRASTS and row.kind is not RowKind.TEXT:
             columns = [place for place, arm in enumerate(row.arms) if arm.position]
             of_counts = bool(_OF_COUNTS.search(self.view.text))
-            if named := self.view.arms_in(row).compared:
+            if row.kind is RowKind.SIZES and self._gives_an_allocation():
+                pairs = permutations(columns[:MOST_ARMS_ALLOCATED], 2)
+                yield from (c for a, b in pairs for c in contrast_cells(row, a, b, True) if c.part is Part.RATIO)
+            elif named := self.view.arms_in(row).compared:
                 yield from contrast_cells(row, *named, of_counts)
             elif len(columns) <= MOST_ARMS_TO_PAIR:
                 unnamed = (cell for a, b in permutations(columns, 2) for cell in contrast_cells(row, a, b, of_counts))
                 # Without the arms' order, only a size or an equality can be checked.
                 sizes = (Part.DIFFERENCE,) if self.view.arms_in(row).mentions else (Part.DIFFERENCE, Part.RATIO)
                 yield from (cell for cell in unnamed if cell.part in sizes or not cell.value)
+
+    def _gives_an_allocation(self) -> bool:
+        """Whether the clause has a ratio such as 2:1, which may list the arms in any order."""
+        text = self.view.sentence.text
+        return any(each.part is Part.RATIO and ":" in text[each.start : each.end] for each in self.figures)
 
     def support(self, figures: Sequence[Figure] | set[Figure]) -> float:
         return math.fsum(self.rarity[figure] for figure in figures)
@@ -185,3 +203,10 @@ class Candidates:
                 support += self.rarity.get(other, 0) * any(own)
                 misses += bool(own) and not any(own)
         return support, misses
+
+
+def count_and_share(figure: Figure, candidates: Candidates) -> tuple[Figure, Figure] | None:
+    """Returns the count and the percentage of the figure's run, if it has both, as "62 (31%)" does."""
+    run = candidates.view.runs[figure.run]
+    count, share = (next((each for each in run if each.part is part), None) for part in (Part.AMOUNT, Part.SHARE))
+    return (count, share) if count and share else None

@@ -8,6 +8,7 @@ from itertools import groupby
 from mgnet_ctr.arithmetic.linking.arm_mentions import Mention, arms_of_runs, compared_arms, find_mentions
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Row
 from mgnet_ctr.arithmetic.linking.row_index import RowIndex
+from mgnet_ctr.arithmetic.outcomes.declared_outcomes import declared_outcomes
 from mgnet_ctr.statements.claims.clauses import Clause, Sentence, Word, split_claims
 from mgnet_ctr.statements.claims.context import read_context, sentences_before
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, VERBAL, Figure, Part
@@ -42,6 +43,7 @@ class ClauseView:
         }
         self.text = sentence.text[clause.start : clause.end]
         self.primary_outcome = context.primary_outcome
+        self.declared = declared_outcomes(query, sentence.original[clause.start : clause.end])
         self.words = self.keys(clause.words)
         self.sentence_words = self.keys(word for each in sentence.clauses for word in each.words)
         self.runs = {run: list(own) for run, own in groupby(sorted(clause.figures, key=_run), key=_run)}

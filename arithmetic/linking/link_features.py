@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
+from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates, count_and_share
 from mgnet_ctr.arithmetic.linking.cells import Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import NEAR, ClauseView
 from mgnet_ctr.statements.claims.clauses import Word
 from mgnet_ctr.statements.claims.context import telling_figures
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, VERBAL, Figure, Part
+from mgnet_ctr.statements.claims.figure_parts import PEOPLE_AFTER
 from mgnet_ctr.statements.claims.verbal_figures import NEGATION
 
 _OPENING = re.compile(r"(?:among|in|for|at|after|when|within)\b[^,]*,")
@@ -44,6 +45,13 @@ class LinkFeatures:
         self._by_table: dict[object, set[Figure]] = {}
         for row, explained in candidates.explained.items():
             self._by_table.setdefault(row.table, set()).update(explained)
+        self._best_holder = {
+            figure: max(
+                (self._of_row[row][0] for row in candidates.rows if figure in candidates.explained[row]), default=0
+            )
+            * candidates.rarity[figure]
+            for figure in candidates.figures
+        }
         self._share_held = self._held_by_the_record()
         self._runs = sorted(self.view.runs.values(), key=lambda run: run[0].start)
 
@@ -69,6 +77,7 @@ class LinkFeatures:
                     *self._of_row[each.row],
                     *of_row[each.row],
                     *self._cell_features(each, near),
+                    *self._slip_features(each),
                     *self._arm_features(each),
                 ]
             )
@@ -145,6 +154,10 @@ class LinkFeatures:
             any(each not in explained for each in ranks),
             bool(ranks) * self._share(view.primary_outcome, row.words),
             any(cell.part is Part.OUTCOME_RANK and cell.value == 1 for cell in row.cells),
+            row.line in view.declared.named,
+            bool(view.declared.named) and row.line not in view.declared.named,
+            view.declared.likeness.get(row.line, 0),
+            view.declared.likeness.get(row.line, 0) - max(view.declared.likeness.values(), default=0),
         ]
 
     def _qualifiers(self, row: Row, left_over: Sequence[Word]) -> list[Word]:
@@ -218,6 +231,37 @@ class LinkFeatures:
             bool(cell.noun) and cell.noun == self.view.noun_after(figure),
             bool(cell.noun) and cell.noun != self.view.noun_after(figure),
             bool(fit.holds) and abs(cell.value) != abs(figure.value) and figure.is_exact,
+        ]
+
+    def _slip_features(self, candidate: Candidate) -> list[float]:
+        """Returns features that tell a miscopied figure from one that is about something else."""
+        figure, cell, fit = candidate.figure, candidate.cell, candidate.agreement
+        differs = fit.holds is False
+        sizes = [each.value for each in candidate.row.cells if each.part is Part.SIZE and each.arms == cell.arms]
+        pair = count_and_share(figure, self.found)
+        # "9 (69.2%)" is out of 13, so it is about an arm of 13 even if the record has 8 (61.5%).
+        fits_size = pair and [pair[1].admits(100 * pair[0].value / size) is not False for size in sizes if size]
+        decimals = max(round(-math.log10(figure.step)), 0)
+        stated, posted = (f"{abs(value):.{decimals}f}" for value in (figure.value, cell.value))
+        changed = [pair for pair in zip(stated, posted, strict=False) if pair[0] != pair[1]]
+        is_as_long = differs and len(stated) == len(posted) > 1
+        others = [each for clause in self.view.sentence.clauses for each in clause.figures if each is not figure]
+        is_of_people = bool(PEOPLE_AFTER.match(self.view.sentence.text, figure.end))
+        rivals = self.found.in_row[figure, candidate.row]
+        return [
+            bool(fits_size) and all(fits_size or ()),
+            bool(fits_size) and not any(fits_size or ()),
+            is_as_long and len(changed) == 1,
+            is_as_long and sorted(stated) == sorted(posted),
+            differs and all(fit.distance <= each.agreement.distance for each in rivals if each.cell.part is cell.part),
+            differs and any(each.is_exact and each.admits(cell.value) for each in others if each.part is figure.part),
+            bool(cell.step) and figure.step < cell.step / 2,
+            is_of_people and cell.counts_people,
+            is_of_people and not cell.counts_people and cell.origin is not Origin.TEXT,
+            is_of_people and bool(cell.unit),
+            figure.relation != "=" and figure.relation == cell.relation,
+            # A figure is seldom a slip if another row that the clause names holds it.
+            differs and self._best_holder.get(figure, 0),
         ]
 
     def _arm_features(self, candidate: Candidate) -> list[float]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
+from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates, count_and_share
 from mgnet_ctr.arithmetic.linking.cells import Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.link_model import Link
 from mgnet_ctr.statements.claims.context import group_sizes
@@ -58,7 +58,7 @@ def _has_other_arm_sizes(links: Sequence[Link], candidates: Candidates) -> bool:
     "Back pain: 2 (17%) and 1 (7%)" is about 12 and 15 patients, not about arms of 109 and 231. One such pair alone
     could be a slip, unless neither of its figures is the row's.
     """
-    pairs = {pair for link in links if (pair := _count_and_share(link.figure, candidates)) and pair[0].value}
+    pairs = {pair for link in links if (pair := count_and_share(link.figure, candidates)) and pair[0].value}
     rows = {each.row for each in _doubted_values(links)}
     # A share may also be of a count in the flow table, such as those who completed.
     sizes = {
@@ -94,21 +94,15 @@ def _is_another_measure(links: Sequence[Link], candidates: Candidates) -> bool:
     results = [link for link in links if link.figure.is_exact and link.figure.value]
     rows = {each.row for each in doubted}
     return not any(
-        link.right > 0.5 or _is_in(rows, link.figure, candidates) or _count_and_share(link.figure, candidates)
+        link.right > 0.5 or _is_in(rows, link.figure, candidates) or count_and_share(link.figure, candidates)
         for link in results
         if link.figure.part not in (Part.TIME, Part.DOSE, Part.LEVEL)
     )
 
 
-def _count_and_share(figure: Figure, candidates: Candidates) -> tuple[Figure, Figure] | None:
-    run = candidates.view.runs[figure.run]
-    count, share = (next((each for each in run if each.part is part), None) for part in (Part.AMOUNT, Part.SHARE))
-    return (count, share) if count and share else None
-
-
 def _is_share_of_a_stated_group(link: Link, links: Sequence[Link], candidates: Candidates) -> bool:
     """Whether a confirmed count's share is of a group that the write-up names: "of 1098, 657 (59.8%) completed"."""
-    pair = _count_and_share(link.figure, candidates)
+    pair = count_and_share(link.figure, candidates)
     if pair is None or link.figure is not pair[1] or not any(o.figure is pair[0] and o.right > 0.5 for o in links):
         return False
     sizes = group_sizes(candidates.view.query.statement)

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from mgnet_ctr.pipelines.audit.outcome_declarations import declarations
-from mgnet_ctr.pipelines.audit.outcome_words import OutcomeWords
+from mgnet_ctr.arithmetic.outcomes.outcome_declarations import declarations
+from mgnet_ctr.arithmetic.outcomes.outcome_words import OutcomeWords
 from mgnet_ctr.statements.documents.passages import Paper, Passage
 from mgnet_ctr.statements.documents.section_names import PaperPart
 from mgnet_ctr.trials.search.wording import concepts

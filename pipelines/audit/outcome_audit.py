@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from mgnet_ctr.pipelines.audit.outcome_declarations import Declaration, Rank, declarations
-from mgnet_ctr.pipelines.audit.outcome_words import SAME_TIME, OutcomeWords, days_in, share_a_time
-from mgnet_ctr.pipelines.audit.registered_outcomes import Registered, RegisteredOutcomes, is_telling, outcomes_of
+from mgnet_ctr.arithmetic.outcomes.outcome_declarations import Declaration, Rank, declarations
+from mgnet_ctr.arithmetic.outcomes.outcome_words import SAME_TIME, OutcomeWords, days_in, share_a_time
+from mgnet_ctr.arithmetic.outcomes.registered_outcomes import Registered, RegisteredOutcomes, is_telling, words_for
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.figure_parts import read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references
@@ -64,9 +64,7 @@ class _Call(NamedTuple):
 
 
 def audit_outcomes(paper: Paper, trial: Trial) -> list[OutcomeReport]:
-    described = [text for each in outcomes_of(trial) for text in (each.title, each.description)]
-    arms = [name for arm in trial.tables.arms for name in arm.interventions if len(name.split()) <= 2]
-    words = OutcomeWords([*(each.block.text for each in paper.blocks), *described], [*arms, "placebo"])
+    words = words_for(trial, (each.block.text for each in paper.blocks))
     registered = RegisteredOutcomes(trial, words)
     if not registered.all:
         return []

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mgnet_ctr.arithmetic.checks.notes import row_contrast
-from mgnet_ctr.arithmetic.checks.significance import is_significant
+from mgnet_ctr.arithmetic.checks.significance import is_significant, significance_by_interval
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.premises.excerpts import clipped, excerpt
 from mgnet_ctr.statements.query import LineKey, Role
@@ -117,6 +117,8 @@ class PassageWriter:
         compared = " vs ".join(names[place] for place in analysis.groups) if len(names) > 2 else "Analysis"
         verdict = is_significant(analysis)
         text = f"{compared}: {_shorter(figures)}" + (f", {'not ' * (not verdict[0])}significant" if verdict else "")
+        if not verdict and "superior" in self.statement and (by_interval := significance_by_interval(analysis)):
+            text += f", {'not ' * (not by_interval[0])}significant for superiority"
         is_telling = len((concepts(analysis.notes) & self.words) - concepts(f"{text} {outcome.title} {titles}")) > 1
         if analysis.notes and (is_telling or len(outcome.analyses) > len(names) - 1 or "inferior" in figures):
             text += f" ({excerpt(analysis.notes, self.statement, WORDS_IN_A_NOTE if is_telling else 10)})"

@@ -19,6 +19,7 @@ _NAME_BEFORE = re.compile(
 _NAME_AFTER = re.compile(rf" {_MONTH}|[ -](?:sided|tailed)|(?:[ -](?:person|patient|participant|subject))[ -]years")
 _PEOPLE = "(?:patients|participants|subjects|people|children|adults|women|men)"
 _PEOPLE_BEFORE = re.compile(rf"\b(?:{_PEOPLE}|those|aged) $")
+_OF_AGE = re.compile("older|younger")
 PEOPLE_AFTER = re.compile(rf"(?: (?!in|for|among|with)[\w-]+){{0,2}} {_PEOPLE}\b")
 _TIME_BEFORE = re.compile(r"\b(hour|day|week|month|year)s? $")
 _TIME_PREPOSITION = re.compile(r"\b(?:at|after|for|during|by|through|until|every|first) $")
@@ -89,7 +90,8 @@ def _with_shared_units(text: str, figures: list[Figure]) -> list[Figure]:
     for place, figure in enumerate(figures):
         if figure.unit or figure.part is Part.RATIO:
             continue
-        if figure.relation != "=" and _PEOPLE_BEFORE.search(_before(text, figure)):  # "Patients over 65".
+        is_an_age = _PEOPLE_BEFORE.search(_before(text, figure)) or _OF_AGE.search(text, figure.start, figure.end)
+        if figure.relation != "=" and is_an_age:  # "Patients over 65", or "65 or older".
             figures[place] = replace(figure, unit="year")
             continue
         named = _TIME_BEFORE.search(_before(text, figure))

@@ -15,12 +15,18 @@ _WORDS = {
     (Part.COMPARISON, 0): rf"same|equal(?:ly{OFTEN})?|identical",
     (Part.CHANGE, 1): r"increas\w+|rose|risen?|gain\w*|raised|(?:prolong|extend|lengthen)ed",
     (Part.CHANGE, -1): r"(?:decreas|reduc|declin|drop)\w*|fell|fall(?:en)?|lowered|shortened",
-    (Part.SIGNIFICANCE, 1): r"(?<!clinically )(?<!non-)(?:statistically )?significan(?:t|tly|ce)",
+    (Part.SIGNIFICANCE, 1): r"(?<!clinically )(?<!non-)(?:statistically )?significan(?:t|tly|ce)|superior(?= to)",
     (Part.SIGNIFICANCE, 0): r"(?:non-?|in)significant(?:ly)?",
     (Part.OUTCOME_RANK, 1): rf"(?:co-?)?primary{_OUTCOME}",
     (Part.OUTCOME_RANK, 2): rf"secondary{_OUTCOME}",
     (Part.AMOUNT, 0): r"none|nobody|no one|no(?! \w+ (?:than|between)| (?:more|less|differ|signif|statis))",
     (Part.SHARE, 50): r"(?<!the )most(?= of| \w+s\b)|majority",
+}
+_CLAIMS_NOTHING_AFTER = {
+    # "Heart failure with reduced ejection fraction" describes the patients, and "associated with reduced" a result.
+    Part.CHANGE: re.compile(r"(?<!ed)(?<!,) with (?:(?:[\w-]+ ){1,3}and )?(?:mildly )?$"),
+    # A component of the primary outcome is often registered as a secondary one.
+    Part.OUTCOME_RANK: re.compile(r"\b(?:component|element)s? of (?:the |this )?$"),
 }
 _PATTERNS = {meaning: re.compile(rf"\b(?:{words})(?!\w)") for meaning, words in _WORDS.items()}
 
@@ -36,6 +42,10 @@ def verbal_figures(text: str, start: int, end: int) -> Iterator[Figure]:
     negated_from = negation_end(text, start, end)
     for (part, value), pattern in _PATTERNS.items():
         for found in pattern.finditer(text, start, end):
+            if (before := _CLAIMS_NOTHING_AFTER.get(part)) and before.search(
+                text, max(found.start() - 60, 0), found.start()
+            ):
+                continue
             is_negated = part not in (Part.AMOUNT, Part.OUTCOME_RANK) and found.start() >= negated_from
             if part is Part.SHARE:
                 yield Figure(

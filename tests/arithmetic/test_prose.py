@@ -139,3 +139,31 @@ def test_one_wrong_count_is_not_excused_by_an_unrelated_figure(links):
 def test_a_share_of_those_who_completed_does_not_excuse_their_wrong_count(links):
     statement = "A total of 150 patients in the fictumab group completed the study, 21 (12.5%) of whom moved house."
     assert "150" in wrong_ones(links(statement, context=f"We report a trial. {statement}"))
+
+
+@pytest.mark.parametrize(("ratio", "steps"), [("1:1", "1.00 is 1:1, as stated"), ("2:1", "1.00 is not 2:1, contrary")])
+def test_an_allocation_ratio_is_checked_against_the_arms_sizes(work, ratio, steps):
+    assert steps in work(f"Patients were randomly assigned in a {ratio} ratio to fictumab or placebo.").text
+
+
+def test_superiority_is_a_claim_of_significance(links):
+    assert wrong_ones(links("Fictumab was superior to placebo for overall survival.")) == ["superior"]
+    assert wrong_ones(links("Fictumab was superior to placebo for progression-free survival.")) == []
+
+
+@pytest.mark.parametrize(
+    ("statement", "figures"),
+    [
+        ("We enrolled women with reduced ejection fraction.", []),
+        ("We enrolled women with heart failure and reduced ejection fraction.", []),
+        ("Fictumab was associated with reduced nausea.", ["reduced"]),
+        ("Death was a component of the primary outcome.", []),
+    ],
+)
+def test_words_that_describe_patients_or_components_claim_no_result(links, statement, figures):
+    assert [text for text, _ in links(statement)] == figures
+
+
+def test_a_count_of_people_does_not_confirm_a_rate_for_each_person(leaning):
+    assert leaning("There were 31 cases of rash on fictumab.") is True
+    assert leaning("There were 31 cases of rash per participant on fictumab.") is not True

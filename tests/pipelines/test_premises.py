@@ -21,6 +21,7 @@ def premise(statement, **fields):
     [
         ("In this open-label trial, women were assigned at random.", "double-blind"),
         ("The comparator was usual care in this randomized study.", "placebo"),
+        ("This phase 2 study found nausea in 31% of fictumab patients and rash in 15.5%.", "phase 3"),
         ("Teenagers were too young to take part.", "Minimum age: 18 Years"),
         (
             "Nausea troubled those on the drug.",

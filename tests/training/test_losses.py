@@ -41,6 +41,7 @@ def test_equation_22_counts_only_lines_that_were_read():
         logits=torch.tensor([[0.2, 0.8]]).log(), evidence_logits=torch.tensor([[0.0, math.log(3), UNREAD, 5.0]])
     )
     targets = {"labels": torch.tensor([1]), "evidence_labels": torch.tensor([[1, 0, 1, IGNORED]])}
+    targets["left_out"] = torch.tensor([IGNORED])
     expected = -math.log(0.8) - 0.01 * (math.log(0.5) + math.log(0.25)) / 2
     assert Objective(verdict=1, evidence=0.01)(output, targets, lambda rows: rows).item() == pytest.approx(expected)
 
@@ -49,3 +50,12 @@ def test_ranking_compares_only_within_a_pair():
     logits, labels = torch.tensor([[0.0, 2.0], [0.0, 1.0]]), torch.tensor([1, 0])
     assert ranking_loss(logits, labels, torch.tensor([7, 7])).item() == pytest.approx(math.log1p(math.exp(-1)))
     assert ranking_loss(logits, labels, torch.tensor([7, 8])) == 0
+
+
+def test_a_label_that_is_left_out_is_neither_raised_nor_lowered():
+    logits = torch.tensor([[0.1, 0.3, 0.6], [0.1, 0.3, 0.6]]).log().requires_grad_()
+    targets = {"labels": torch.tensor([0, 0]), "left_out": torch.tensor([2, IGNORED])}
+    loss = Objective(verdict=1)(MemberOutput(logits=logits), targets, lambda rows: rows)
+    loss.backward()
+    assert loss.item() == pytest.approx(-(math.log(0.25) + math.log(0.1)) / 2)
+    assert logits.grad[0, 2] == 0 < logits.grad[1, 2]

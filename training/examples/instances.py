@@ -12,11 +12,20 @@ from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.pipelines.judging import find_evidence
 from mgnet_ctr.pipelines.member_inputs import ask
-from mgnet_ctr.pipelines.premises.record_premise import shown_passages
 from mgnet_ctr.pipelines.splitting import cases_of
-from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, LABELS, NOT_ADDRESSED, Example, LineKey, Query
+from mgnet_ctr.statements.query import (
+    CONTRADICTION,
+    ENTAILMENT,
+    LABELS,
+    NEUTRAL,
+    NOT_ADDRESSED,
+    Example,
+    LineKey,
+    Query,
+)
 from mgnet_ctr.training.examples.corpus import Corpus
 from mgnet_ctr.training.examples.patients import patient_cases
+from mgnet_ctr.training.examples.premise_labels import Target, premise_target, without_lines
 from mgnet_ctr.training.generation.caveats import caveat_examples
 from mgnet_ctr.training.generation.generate import generate_examples
 from mgnet_ctr.training.generation.rewording import append_aside, reword
@@ -26,7 +35,7 @@ from mgnet_ctr.trials.search.wording import concepts
 from mgnet_ctr.trials.trial import SECTIONS
 
 MOST_DISTRACTORS = 3
-SHOWN_AT_LEAST, EASY_SENTENCES = 0.2, 0.5
+EASY_SENTENCES = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,8 @@ class Instance:
     evidence: frozenset[LineKey] | None = None
     pair: str = ""
     """A key shared by contrasting statements, such as a true one and its false version."""
+    left_out: int | None = None
+    """A label that the loss neither raises nor lowers."""
 
     @property
     def evidence_labels(self) -> list[int]:
@@ -60,7 +71,7 @@ def statement_instances(
     varied = [_varied(example, data.reworded, seed) for example in examples]
     train = [
         instance
-        for instance in instances_from(varied, config, uses_arithmetic, finder)
+        for instance in instances_from(varied, config, uses_arithmetic, finder, data.hidden)
         if instance.case.calculated_verdict is None or random.Random(instance.pair).random() < data.calculated
     ]
     patients = patient_cases(corpus.limit) if data.patients else ()
@@ -96,9 +107,13 @@ def _share_of(example: Example, data: DataRecipe) -> float:
 
 
 def instances_from(
-    examples: Sequence[Example], config: MemberConfig, uses_arithmetic: bool, finder: EnsembleModel | None = None
+    examples: Sequence[Example],
+    config: MemberConfig,
+    uses_arithmetic: bool,
+    finder: EnsembleModel | None = None,
+    hidden: float = 0.0,
 ) -> list[Instance]:
-    """Returns an instance for each clause whose label is known."""
+    """Returns an instance for each clause whose label is known. See `DataRecipe.hidden` for `hidden`."""
     instances = []
     for example in examples:
         cases = cases_of(example.query, uses_arithmetic)
@@ -107,16 +122,30 @@ def instances_from(
             # In a sentence with an error, the other clauses duplicate those of the correct version.
             if label is None or (example.label == CONTRADICTION and label != CONTRADICTION):
                 continue
+            target: Target | None = Target(LABELS.index(label))
             if config.reads == "evidence" and example.evidence is not None:
-                gold = own_lines(example.evidence, case.query, [each.query for each in cases])
+                gold, chance = (
+                    own_lines(example.evidence, case.query, [each.query for each in cases]),
+                    random.Random(pair),
+                )
                 if case.query.has_extracts:
-                    case = _with_gold_evidence(case, gold, random.Random(pair))
-                elif label != NOT_ADDRESSED and not _shows_enough(case, gold, config.evidence_words):
-                    continue
+                    case = _with_gold_evidence(case, gold, chance)
+                elif case.calculated_verdict is not None:
+                    continue  # The arithmetic decides this clause, so the member never sees it.
+                else:
+                    if chance.random() < hidden and not any(link.figure.is_exact for link in case.links):
+                        case = without_lines(case, gold)
+                    target = premise_target(example, label, case, gold, config.evidence_words)
             elif config.reads == "evidence" and finder:
                 case = find_evidence(partial(ask, finder), finder.config, [case])[0].case
-            is_known = config.verdict_labels == 3 or label != NOT_ADDRESSED
-            instances.append(Instance(case, LABELS.index(label) if is_known else IGNORED, example.evidence, pair))
+            if target is None:
+                continue
+            if case.is_benchmark and label != NOT_ADDRESSED:  # NLI4CT's "Contradiction" includes silence.
+                target = Target(target.label, left_out=NEUTRAL)
+            is_known = config.verdict_labels == 3 or target.label != NEUTRAL
+            instances.append(
+                Instance(case, target.label if is_known else IGNORED, example.evidence, pair, target.left_out)
+            )
     return instances
 
 
@@ -139,14 +168,6 @@ def own_lines(marked: frozenset[LineKey], clause: Query, clauses: Sequence[Query
         return len(concepts(f"{line.context} {line.text}") & concepts(each.statement))
 
     return frozenset(key for key in marked if 2 * shared(key, clause) >= max(shared(key, each) for each in clauses))
-
-
-def _shows_enough(case: Case, gold: frozenset[LineKey], room: int) -> bool:
-    """Returns whether the retrieved passages hold enough of the gold lines. If not, the label would teach guessing."""
-    if case.calculated_verdict is not None:
-        return False  # The arithmetic decides this clause, so the member never sees it.
-    shown = {key for each in shown_passages(case, room) for key in each.keys}
-    return len(gold & shown) >= SHOWN_AT_LEAST * len(gold)
 
 
 def pair_key(example: Example) -> str:

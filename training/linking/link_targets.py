@@ -144,6 +144,9 @@ def _allowed(example: Example, error: Mark | None, figure: Figure, found: Candid
                 ok and any(_agrees(other, each) for other in true) for ok, each in zip(wrong, candidates, strict=True)
             ]
         return [*wrong, not any(wrong)]
+    if error and error.kind == "role" and figure.part is Part.OUTCOME_RANK:  # Another outcome's name was put in.
+        named = [not each.agreement.holds and each.row.line in found.view.declared.named for each in candidates]
+        return [*named, False] if any(named) else [*(not each.agreement.holds for each in candidates), True]
     if error and error.kind != "number":
         return None
     return [*right, False] if any(right) else [*(bool(each.agreement.holds) for each in candidates), True]

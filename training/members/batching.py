@@ -16,7 +16,7 @@ from mgnet_ctr.training.examples.instances import Instance
 from mgnet_ctr.training.losses import IGNORED
 from mgnet_ctr.training.members.lower_cache import LowerCache
 
-TARGETS = ("labels", "evidence_labels", "pairs", "groups")
+TARGETS = ("labels", "evidence_labels", "pairs", "groups", "left_out")
 BATCHES_SORTED_TOGETHER = 25
 
 
@@ -26,6 +26,7 @@ def instance_rows(member: Member, instances: Sequence[Instance]) -> list[Feature
         encoded(member, instance.case)
         | {
             "label": instance.label,
+            "left_out": IGNORED if instance.left_out is None else instance.left_out,
             "line_labels": instance.evidence_labels,
             "pair": pairs.setdefault(instance.pair, len(pairs)),
         }
@@ -48,6 +49,7 @@ class Collator:
             "labels": labels,
             "evidence_labels": evidence_labels,
             "groups": evidence_labels[:, 0] if self.member.contrasts_evidence else labels,
+            "left_out": torch.tensor([row["left_out"] for row in rows]),
             "pairs": torch.tensor([row["pair"] for row in rows]),
         }
 

@@ -56,12 +56,13 @@ members:
     second_stage: # From short statements to published prose and patients' notes.
       loss: {verdict: 1.0, ranking: 0.5}
       data:
-        labelled: 0.8
-        statements: 0.6
-        write_ups: 0.8
+        labelled: 0.45
+        statements: 0.55
+        write_ups: 0.65
         patients: 0.8
         caveats: 105
-        generated: {extracts: 200, records: 100}
+        generated: {extracts: 100, records: 100}
+        hidden: 0.2
         reworded: 0.12
         calculated: 0.1
       training: {num_train_epochs: 1, per_device_train_batch_size: 16}

@@ -3,10 +3,11 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mgnet_ctr.pipelines.audit.outcome_declarations import Declaration, Rank
-from mgnet_ctr.pipelines.audit.outcome_words import OutcomeWords, days_in, share_a_time
+from mgnet_ctr.arithmetic.outcomes.outcome_declarations import Declaration, Rank
+from mgnet_ctr.arithmetic.outcomes.outcome_words import OutcomeWords, days_in, share_a_time
 from mgnet_ctr.trials.tables import Outcome
 from mgnet_ctr.trials.trial import Trial
 
@@ -84,6 +85,13 @@ class RegisteredOutcomes:
 
 def outcomes_of(trial: Trial) -> list[Outcome]:
     return [each for each in trial.tables.outcomes if each.kind not in ("flow", "baseline")]
+
+
+def words_for(trial: Trial, texts: Iterable[str]) -> OutcomeWords:
+    """Returns the reader of outcome names for a trial, which also knows the abbreviations that `texts` define."""
+    described = [text for each in outcomes_of(trial) for text in (each.title, each.description)]
+    arms = [name for arm in trial.tables.arms for name in arm.interventions if len(name.split()) <= 2]
+    return OutcomeWords([*texts, *described], [*arms, "placebo"])
 
 
 def is_telling(value: float) -> bool:
