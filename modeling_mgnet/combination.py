@@ -8,6 +8,8 @@ from mgnet_ctr.modeling_mgnet.checked_values import Share, Weight
 from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL
 
 TINY = 1e-9
+BAR_LIFTED_BY_DOUBT = 2.2
+"""How much of `accusation_bar` a surely wrong figure removes. If it removed all, no bar could stop a wrong link."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Calibration:
     link_weights: tuple[float, float] = (0.0, 0.0)
     """How far a doubtful figure raises Contradiction's logit, and figures that all agree raise Entailment's."""
     accusation_bar: Weight = 0.0
-    """Lowers Contradiction's logit unless a figure is surely wrong. The lost probability goes to NotAddressed."""
+    """Lowers Contradiction's logit, less so beside a doubtful figure. The lost probability goes to NotAddressed."""
     calculation_accuracy: Share = 0.97
     """Multiplies the confidence of a verdict that the arithmetic decides."""
     review_below: float = 0.9
@@ -35,7 +37,8 @@ class Calibration:
         logits[..., :2] += link_signals * self.link_weights
         odds = np.exp(logits - logits.max(axis=-1, keepdims=True)) * (probabilities > 0)
         scores = odds / odds.sum(axis=-1, keepdims=True)
-        lowered = scores[..., FALSE] * np.exp(-self.accusation_bar * (1 - link_signals[..., 0]))
+        bar = np.maximum(self.accusation_bar - BAR_LIFTED_BY_DOUBT * link_signals[..., 0], 0)
+        lowered = scores[..., FALSE] * np.exp(-bar)
         withheld = (scores[..., FALSE] - lowered / (lowered + 1 - scores[..., FALSE])) * (scores[..., NEUTRAL] > 0)
         scores[..., FALSE] -= withheld
         scores[..., NEUTRAL] += withheld

@@ -60,15 +60,19 @@ class EnsembleConfig(PreTrainedConfig):
                 f"This checkpoint has format version {self.format_version}, and this mgnet-ctr reads up to "
                 f"{FORMAT_VERSION}. Upgrade mgnet-ctr."
             )
-        self.format_version = (
-            FORMAT_VERSION  # Version 2 only added to the calibration, and its defaults suit version 1.
-        )
+        self.format_version = FORMAT_VERSION  # Version 2 only added settings, whose defaults suit version 1.
         for name, kind in _FORMS.items():
             checked(getattr(self, name), kind, name)
         if not IS_HUB_CODE:  # With these, pipeline() would ask to trust remote code although the package is installed.
             kwargs.pop("custom_pipelines", None)
             kwargs.pop("auto_map", None)
         super().__post_init__(**kwargs)
+
+    def voters(self, is_benchmark: bool) -> dict[str, float]:
+        """Returns the weights of the verdict members that judge this kind of statement, or of all if none does."""
+        kinds = ("all", "benchmark" if is_benchmark else "others")
+        own = [name for name in self.verdict_weights if self.members[name].get("judges", "all") in kinds]
+        return {name: self.verdict_weights[name] for name in own} or self.verdict_weights
 
     def calibration_for(self, domain: str) -> Calibration:
         """Returns a domain's calibration, falling back to that of "record", then any fitted one, then the defaults."""

@@ -74,7 +74,7 @@ class EnsembleModel(PreTrainedModel):
         if with_backbones:
             for key in self.sources:
                 if not self.sources[key].is_downloaded:
-                    self._load(key)
+                    self._load(key, [name for name, own in self.config.members.items() if own["backbone"] == key])
         write_checkpoint(Path(save_directory), self.config, self.weights, self.sources, with_backbones)
 
     def push_to_hub(  # type: ignore[override]
@@ -118,9 +118,10 @@ class EnsembleModel(PreTrainedModel):
     def load_members(self, with_joint: bool = True) -> None:
         """Loads the members now if they fit in memory, so that a damaged checkpoint is reported at once.
 
-        Without `with_joint`, the joint network waits for its first use, unless it still has to be downloaded.
+        A member that judges only NLI4CT waits for its first use. Without `with_joint`, so does the joint network,
+        unless it still has to be downloaded.
         """
-        names = dict(self.config.members)
+        names = {name: own for name, own in self.config.members.items() if own.get("judges") != "benchmark"}
         if not with_joint and (joint := self.config.joint_member):
             source = self.sources.get(names[joint]["backbone"])
             if source and source.is_downloaded:
@@ -151,13 +152,16 @@ class EnsembleModel(PreTrainedModel):
 
         Backbones that do not fit in memory together are loaded one at a time, and dropped after use.
         """
-        by_backbone: dict[str | None, list[str]] = {}
+        # Members that judge different statements are seldom both needed, so they load apart.
+        homes = {name: (own["backbone"], own.get("judges", "all")) for name, own in self.config.members.items()}
+        by_backbone: dict[tuple[str | None, str], list[str]] = {}
         for name in names:
-            by_backbone.setdefault(self.config.members[name]["backbone"], []).append(name)
-        for key, group in by_backbone.items():
+            by_backbone.setdefault(homes[name], []).append(name)
+        for home, group in by_backbone.items():
+            together = [name for name in homes if homes[name] == home]
             with self._loading:
                 is_loaded = group[0] in self.members and self.members[group[0]].device == self.device
-                members = {name: self.members[name] for name in group} if is_loaded else self._load(key)
+                members = {name: self.members[name] for name in group} if is_loaded else self._load(home[0], together)
                 if not is_loaded and self._fits_in_memory():
                     self.members.update(members)
                 members = {name: members[name] for name in group}
@@ -171,9 +175,9 @@ class EnsembleModel(PreTrainedModel):
             self.memory_limit = free // 2
         return sum(source.local_bytes for source in self.sources.values()) <= self.memory_limit
 
-    def _load(self, key: str | None) -> dict[str, Member]:
-        """Loads every member on the backbone `key`, or every member without a backbone if `key` is None."""
-        configs = {name: self.member_config(name) for name, m in self.config.members.items() if m["backbone"] == key}
+    def _load(self, key: str | None, names: list[str]) -> dict[str, Member]:
+        """Loads the named members, which are on the backbone `key`, or have no backbone if `key` is None."""
+        configs = {name: self.member_config(name) for name in names}
         if key is None:
             members = {name: MEMBER_TYPES[config.model_type](config) for name, config in configs.items()}
         else:

@@ -59,9 +59,11 @@ def judge_with(ask_members: Ask, config: EnsembleConfig, queries: Sequence[Query
         for query, renaming, note in zip(queries, renamings, notes, strict=True)
     ]
     clauses = find_evidence(ask_members, config, [case for cases in split for case in cases])
-    for asked in {frozenset(clause.predictions) for clause in clauses}:
-        undecided = [clause for clause in clauses if clause.case.needs_a_member and clause.predictions.keys() == asked]
-        unasked = [name for name in config.verdict_weights if name not in asked]
+    waiting: dict[tuple[str, ...], list[JudgedClause]] = {}
+    for clause in (clause for clause in clauses if clause.case.needs_a_member):
+        voters = config.voters(clause.case.is_benchmark)
+        waiting.setdefault(tuple(name for name in voters if name not in clause.predictions), []).append(clause)
+    for unasked, undecided in waiting.items():
         for clause, more in zip(undecided, ask_members(unasked, [each.case for each in undecided]), strict=True):
             clause.predictions.update(more)
     in_order = iter(clauses)

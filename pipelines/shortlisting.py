@@ -57,6 +57,7 @@ def _best_lines(query: Query, role: Role, check: ClauseCheck | None) -> list[tup
     if not features.passages:
         return []
     scores = _with_companions(list(features.passages), fitted_ranker().probabilities(features))
+    scores = np.maximum(scores, [features.doubt_in(each) for each in features.passages])
     if _OF_THE_DESIGN.search(query.statement):
         scores = np.maximum(scores, [NAMED_DESIGN * (each.kind == "Design") for each in features.passages])
     best = set(np.argsort(-scores, kind="stable")[:MOST_PASSAGES].tolist())

@@ -13,16 +13,15 @@ from mgnet_ctr.statements.query import FALSE, NEUTRAL, TRUE, LineKey
 from mgnet_ctr.trials.trial import ELIGIBILITY, RESULTS
 
 LIKELY = 0.5
+IN_TEXT = 0.5
+"""The weight of a doubt that rests on a number in running text, which may be a threshold or a definition."""
 _OF_THE_PLAN = {Part.TIME, Part.DOSE, Part.OUTCOME_RANK}
 
 
 def link_signals(case: Case) -> np.ndarray:
-    """Returns how likely it is that a table belies a figure, and that the least supported written figure is right.
-
-    A number in running text may be a threshold or a definition, so only the verdict member can hold it against one.
-    """
+    """Returns how likely it is that the record belies a figure, and that the least supported written one is right."""
     links = case.links
-    doubts = [link.wrong for link in links if link.best and link.best.cell.origin is not Origin.TEXT]
+    doubts = [link.wrong * (IN_TEXT if link.best.cell.origin is Origin.TEXT else 1) for link in links if link.best]
     written = [link.right for link in links if not link.figure.is_implied]
     return np.array([max(doubts, default=0), min(written, default=0)])
 
@@ -34,7 +33,7 @@ def link_confidence(case: Case) -> float:
 
 
 def member_votes(config: EnsembleConfig, clause: JudgedClause) -> np.ndarray:
-    weights = config.verdict_weights
+    weights = config.voters(clause.case.is_benchmark)
     return soft_vote({name: over_all_labels(clause.predictions[name].labels) for name in weights}, weights)
 
 

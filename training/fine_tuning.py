@@ -10,6 +10,7 @@ from mgnet_ctr.modeling_mgnet.members.member_types import MEMBER_TYPES
 from mgnet_ctr.modeling_mgnet.members.modeling_generative import GenerativeConfig
 from mgnet_ctr.modeling_mgnet.members.modeling_pair_scl import PairSCLConfig
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel
+from mgnet_ctr.pipelines.cases import domain_of
 from mgnet_ctr.statements.query import NOT_ADDRESSED
 from mgnet_ctr.training.arguments import CtrTrainingArguments, RunArguments
 from mgnet_ctr.training.ensemble.finishing import describe_data, publish
@@ -74,12 +75,15 @@ def _members(start: EnsembleModel, corpus: Corpus, only: Sequence[str]) -> dict[
     """Returns a recipe for each member that the data can train. Evidence-only members need evidence indexes."""
     has_evidence = any(example.evidence for example in corpus.train)
     labels: Literal[2, 3] = 3 if any(example.label == NOT_ADDRESSED for example in corpus.train) else 2
+    voters = {name for each in corpus.train for name in start.config.voters(domain_of(each.query) == "benchmark")}
     members = {}
     for name, settings in start.config.members.items():
         config = start.member_config(name)
         if name == start.config.joint_member or not MEMBER_TYPES[config.model_type].needs_backbone:
             continue
         if (isinstance(config, PairSCLConfig) or not config.verdict_labels) and not has_evidence:
+            continue
+        if config.verdict_labels and name not in voters:
             continue
         if isinstance(config, PairSCLConfig):
             loss = Objective(line_verdict=1.0, evidence=1.0)
@@ -90,13 +94,15 @@ def _members(start: EnsembleModel, corpus: Corpus, only: Sequence[str]) -> dict[
         source = start.sources[settings["backbone"]]
         training = SCHEDULE | {"learning_rate": ADAPTER_RATE if config.lora_rank else BACKBONE_RATE}
         members[name] = MemberRecipe(config.settings(), source.name, source.revision, loss, training=training)
-    if unknown := set(only) - members.keys():
+    # "verdict" also names "verdict-nli4ct", so that it means whichever of them judges this data.
+    named = {each: [name for name in members if f"{name}-".startswith(f"{each}-")] for each in only}
+    if unknown := {each for each in only if not named[each]}:
         raise InputError(
             f"--only {', '.join(sorted(unknown))}: this data can train {', '.join(members) or 'no member'}."
         )
     if not members:
         raise InputError("This model's members learn from evidence, and no statement in --data has evidence indexes.")
-    return {name: members[name] for name in only or members}
+    return {name: members[name] for name in members if not only or any(name in own for own in named.values())}
 
 
 def _with_members(start: EnsembleModel, folders: dict[str, Path]) -> EnsembleModel:

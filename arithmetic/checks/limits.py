@@ -22,6 +22,19 @@ def limit_facts(candidates: Candidates) -> Iterator[tuple[str, LineKey]]:
 
     The verdict member decides whether the limit admits or excludes, and what its exceptions are.
     """
+    view, pairs = candidates.view, list(_values_and_limits(candidates))
+    met = [(figure, cell.lines[0]) for figure, cell in pairs if _is_within(figure, cell)]
+    for figure, cell in pairs:
+        line = cell.lines[0]
+        # In "A under 70, or B within a year", one value that meets its limit makes the other's failure irrelevant.
+        is_spared = (
+            any(other is not figure and own == line for other, own in met) and ", or " in view.query.line(line).text
+        )
+        if _is_within(figure, cell) or not is_spared:
+            yield f"{stated(figure, view.sentence)}{_against(figure, cell)}", line
+
+
+def _values_and_limits(candidates: Candidates) -> Iterator[tuple[Figure, Cell]]:
     view = candidates.view
     cells = [
         cell
@@ -40,12 +53,18 @@ def limit_facts(candidates: Candidates) -> Iterator[tuple[str, LineKey]]:
         ]
         best = max((fit for fit, _ in fits), default=0)
         for cell in [cell for fit, cell in fits if fit and fit >= 0.7 * best][:LIMITS_FOR_A_VALUE]:
-            yield f"{stated(figure, view.sentence)}{_against(figure, cell)}", cell.lines[0]
+            yield figure, cell
+
+
+def _is_within(figure: Figure, cell: Cell) -> bool:
+    limit = Figure(0, 0, Part.AMOUNT, cell.value, relation=cell.relation)
+    return bool(limit.admits((figure.in_unit(cell.unit) or figure).value))
 
 
 def _against(figure: Figure, cell: Cell) -> str:
     converted = figure.in_unit(cell.unit) or figure
-    is_within = Figure(0, 0, Part.AMOUNT, cell.value, relation=cell.relation).admits(converted.value)
     unit = f" {unit_text(cell.unit)}".rstrip()
     same = f" ({converted.value:.3g}{unit})" if converted.value != figure.value else ""
-    return f"{same} is {'' if is_within else 'not '}{RELATIONS[cell.relation]} {written(cell.value)}{unit}"
+    return (
+        f"{same} is {'' if _is_within(figure, cell) else 'not '}{RELATIONS[cell.relation]} {written(cell.value)}{unit}"
+    )

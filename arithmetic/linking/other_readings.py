@@ -27,7 +27,7 @@ def without_explained_doubts(links: Sequence[Link], candidates: Candidates) -> l
         replace(link, wrong=0.0, best=None, right=0.0)
         if _is_doubted(link)
         and (
-            is_unrelated
+            (is_unrelated and not _has_a_confirmed_neighbour(link, links))
             or _is_share_of_a_stated_group(link, links, candidates)
             or _is_sum_of_arms(link)
             or _is_total_beside_its_part(link, links)
@@ -39,6 +39,17 @@ def without_explained_doubts(links: Sequence[Link], candidates: Candidates) -> l
 
 def _is_doubted(link: Link) -> bool:
     return link.wrong > link.right and link.figure.is_exact and link.figure.part not in (Part.TIME, Part.DOSE)
+
+
+def _has_a_confirmed_neighbour(link: Link, links: Sequence[Link]) -> bool:
+    """Whether an analysis that belies a figure confirms another of its run, as with one wrong end of an interval."""
+    if link.best is None or link.best.row.kind is not RowKind.ANALYSIS:
+        return False
+    return any(
+        other.best and other.best.row is link.best.row and other.right > 0.5
+        for other in links
+        if other.figure.run == link.figure.run and other.figure.part is not Part.LEVEL
+    )
 
 
 def _doubted_values(links: Sequence[Link]) -> list[Candidate]:

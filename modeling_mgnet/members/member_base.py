@@ -42,6 +42,8 @@ class MemberConfig(PreTrainedConfig):
     reads: Literal["section", "evidence"] = "section"
     """What the member reads: the whole premise as written ("section"), or a short one from the best lines ("evidence").
     """
+    judges: Literal["all", "benchmark", "others"] = "all"
+    """Which statements get its verdict: all, those on NLI4CT's sections, where silence is denial, or the others."""
     evidence_words: PositiveInt = 110
     """The word budget of that short premise."""
     lora_rank: NonNegativeInt = 0

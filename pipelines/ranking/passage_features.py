@@ -74,6 +74,14 @@ class PassageFeatures:
             if allowed[number] and (number in chosen or each in self._linked)
         }
 
+    def doubt_in(self, passage: Passage) -> float:
+        """Returns the probability that a table's passage belies one of the clause's figures, or 0 if that is unlikely.
+
+        Such a passage must be read, since the arithmetic's note on the figure is shown only beside it.
+        """
+        links = self._linked.get(passage, []) if passage.kind in ("row", "Analysis", "Enrolment") else []
+        return max((link.wrong for link in links if link.wrong > 0.5 and link.figure.part not in VERBAL), default=0)
+
     def _weight(self, words: Iterable[str]) -> float:
         """Returns the summed weight of the words. A word that few candidates have weighs more."""
         return math.fsum(1 / math.sqrt(self._holders[word] or 1) for word in words)

@@ -167,3 +167,8 @@ def test_words_that_describe_patients_or_components_claim_no_result(links, state
 def test_a_count_of_people_does_not_confirm_a_rate_for_each_person(leaning):
     assert leaning("There were 31 cases of rash on fictumab.") is True
     assert leaning("There were 31 cases of rash per participant on fictumab.") is not True
+
+
+def test_one_wrong_end_of_an_interval_is_doubted_beside_counts_of_another_population(links):
+    statement = "Progression occurred in 81 (45%) and 112 (62%) patients (HR for PFS 0.62; 95% CI, 0.49 to 0.88)."
+    assert "0.88" in wrong_ones(links(statement, context=f"We report a trial. {statement}"))

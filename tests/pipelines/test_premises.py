@@ -39,3 +39,24 @@ def test_the_passage_that_settles_a_clause_is_shown_though_it_shares_few_words(s
 
 def test_a_named_section_is_all_that_is_read():
     assert "62/200" not in premise("Nausea troubled those on the drug.", section="Eligibility")
+
+
+def test_the_row_that_belies_a_figure_is_shown_however_much_else_the_clause_says():
+    statement = (
+        "In this double-blind phase 3 trial in metastatic breast cancer with ECOG status 0 or 1, "
+        "420 women were enrolled and given fictumab 200 mg or placebo every 3 weeks."
+    )
+    assert "is not 420" in premise(statement, context=f"We report a trial. {statement}")
+
+
+def test_a_criterion_with_alternatives_is_not_failed_where_one_is_met():
+    criteria = "Inclusion Criteria:\n\n* Ferritin below 100 ng/mL, or a transfusion within 6 months"
+    modules = {"identificationModule": {"nctId": "NCT99999905"}, "eligibilityModule": {"eligibilityCriteria": criteria}}
+    trial = TrialLibrary().get({"protocolSection": modules})
+
+    def notes(months):
+        statement = f"A man with ferritin of 140 ng/mL and a transfusion {months} months ago could enrol."
+        return " ".join(record_premise(case, 100) for case in cases_of(Query(statement, trial), uses_arithmetic=True))
+
+    assert "is not under 100" in notes(9)
+    assert "is not under 100" not in notes(2)

@@ -10,7 +10,7 @@ from mgnet_ctr.training.examples.instances import instances_from
 from mgnet_ctr.training.examples.write_ups import unmarked
 
 TRIAL = TrialLibrary().get(EXAMPLE_TRIAL)
-READER = ClassifierConfig(reads="evidence", verdict_labels=3)
+READER = ClassifierConfig(reads="evidence", verdict_labels=3, judges="others")
 MARKED = "Women who were {{pregnant|breastfeeding only|design}} were kept out of the trial."
 
 

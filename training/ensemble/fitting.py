@@ -17,13 +17,13 @@ from mgnet_ctr.pipelines.cases import domain_of
 from mgnet_ctr.pipelines.judging import JudgedClause, Judgement, judge_queries
 from mgnet_ctr.pipelines.results import to_result
 from mgnet_ctr.pipelines.verdicts import clause_verdict, link_confidence, link_signals, member_votes
-from mgnet_ctr.statements.query import CONTRADICTION, FALSE, LABELS, NOT_ADDRESSED, Example
+from mgnet_ctr.statements.query import CONTRADICTION, FALSE, LABELS, NEUTRAL, NOT_ADDRESSED, Example
 from mgnet_ctr.training.examples.instances import clause_labels
 from mgnet_ctr.trials.trial import SECTIONS
 
 UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
 """The held-out accuracy to reach on unflagged verdicts. It exceeds the goal of 0.90, since the threshold overfits."""
-FALSE_ALARMS = 0.024
+FALSE_ALARMS = 0.03
 """The largest share of held-out write-up sentences without an error that may be labelled Contradiction."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
 """Beta of the F-score that sets the evidence threshold. For a reviewer, a missing line is worse than an extra one."""
@@ -58,7 +58,8 @@ def paper_calibration(thresholds: dict[Literal["verdict", "evidence"], float]) -
 def fit_combination(model: EnsembleModel, judged: Judged) -> None:
     """Fits the vote weights and each domain's calibration, in place. A domain without statements keeps its own."""
     config, judged = model.config, [pair for pair in judged if pair[1].note is None]
-    if len(config.verdict_weights) > 1 and (by_model := _left_to_the_members(_labelled(judged))):
+    all_vote = config.voters(is_benchmark=True) == config.voters(is_benchmark=False)
+    if len(config.verdict_weights) > 1 and all_vote and (by_model := _left_to_the_members(_labelled(judged))):
         config.verdict_weights = _fit_votes(list(config.verdict_weights), by_model)
     for domain, accuracy in UNFLAGGED_ACCURACY.items():
         own = [(example, judgement) for example, judgement in judged if domain_of(example.query) == domain]
@@ -96,16 +97,6 @@ def _gold(clauses: Labelled) -> np.ndarray:
     return np.array([gold for gold, _ in clauses], dtype=np.int64)
 
 
-def _has_all_labels(gold: np.ndarray) -> bool:
-    return bool((gold == len(LABELS) - 1).any())
-
-
-def _over_gold_labels(probabilities: np.ndarray, gold: np.ndarray) -> np.ndarray:
-    """Renormalizes over the labels that the data uses: without NotAddressed, as `binary=True` does."""
-    kept = probabilities[:, : None if _has_all_labels(gold) else 2]
-    return kept / kept.sum(axis=1, keepdims=True)
-
-
 def _surprise(probabilities: np.ndarray, gold: np.ndarray) -> float:
     """Returns the summed negative log-likelihood of the gold labels."""
     return float(-np.log(probabilities[np.arange(len(gold)), gold] + TINY).sum())
@@ -135,8 +126,9 @@ def _fit_verdicts(calibration: Calibration, clauses: Labelled, config: EnsembleC
         return calibration
     probabilities, gold = np.array([member_votes(config, each) for _, each in by_model]), _gold(by_model)
     signals = np.array([link_signals(each.case) for _, each in by_model])
-    # Data without NotAddressed says nothing on how likely that label is, and must not switch it off.
-    has_all_labels = _has_all_labels(gold)
+    # Data without NotAddressed says nothing on how likely that label is, and must not switch it off. On NLI4CT's
+    # extracts it does, since there silence is denial.
+    has_all_labels = bool((gold == NEUTRAL).any()) or all(each.case.is_benchmark for _, each in by_model)
 
     def candidate(values: np.ndarray) -> Calibration:
         scale, entailment, silence, doubt, agreement = values.tolist()
@@ -150,7 +142,8 @@ def _fit_verdicts(calibration: Calibration, clauses: Labelled, config: EnsembleC
         )
 
     def loss(values: np.ndarray) -> float:
-        scores = _over_gold_labels(candidate(values).verdicts(probabilities, signals), gold)
+        scores = candidate(values).verdicts(probabilities, signals)[:, : None if has_all_labels else NEUTRAL]
+        scores = scores / scores.sum(axis=1, keepdims=True)
         return _surprise(scores, gold) + PRIOR_STRENGTH * values @ values
 
     return candidate(minimize(loss, np.zeros(5)).x)

@@ -124,10 +124,8 @@ def instances_from(
                 continue
             target: Target | None = Target(LABELS.index(label))
             if config.reads == "evidence" and example.evidence is not None:
-                gold, chance = (
-                    own_lines(example.evidence, case.query, [each.query for each in cases]),
-                    random.Random(pair),
-                )
+                gold = own_lines(example.evidence, case.query, [each.query for each in cases])
+                chance = random.Random(pair)
                 if case.query.has_extracts:
                     case = _with_gold_evidence(case, gold, chance)
                 elif case.calculated_verdict is not None:
@@ -140,7 +138,8 @@ def instances_from(
                 case = find_evidence(partial(ask, finder), finder.config, [case])[0].case
             if target is None:
                 continue
-            if case.is_benchmark and label != NOT_ADDRESSED:  # NLI4CT's "Contradiction" includes silence.
+            # NLI4CT's "Contradiction" includes silence, which a member for whole records must not learn.
+            if case.is_benchmark and config.judges == "others" and label != NOT_ADDRESSED:
                 target = Target(target.label, left_out=NEUTRAL)
             is_known = config.verdict_labels == 3 or target.label != NEUTRAL
             instances.append(

@@ -16,28 +16,28 @@ members:
       token_encoder: max
       head_size: 128
       uses_line_features: true
-      lora_rank: 32
-      frozen_layers: 3
+      lora_rank: 64
       allows_low_precision: true
     loss: {evidence: 1.0}
-    data: {written: true, generated: {records: 200}, reworded: 0.1}
+    data: {written: true, statements: 0.5, generated: {records: 60}, reworded: 0.1}
     training: &training
-      learning_rate: 3.0e-4 # At 1e-3 it finds fewer of the right lines in whole records.
-      head_learning_rate: 3.0e-3
+      learning_rate: 5.0e-4 # At 1e-3 it finds fewer of the right lines in whole records.
+      head_learning_rate: 2.0e-3
       weight_decay: 0.01
       per_device_train_batch_size: 8
-      num_train_epochs: 2
+      num_train_epochs: 3
       warmup_steps: 0.06
       backbone_dropout: 0.0
       batches_like_lengths: true
       save_steps: 100
       logging_steps: 50
-  verdict:
+  verdict: &verdict
     backbone: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
     revision: b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
     starts_from_nli_head: true
-    model:
+    model: &reader
       model_type: ctr-classifier
+      judges: others
       head_activation: gelu
       max_length: 1024
       verdict_labels: 3
@@ -50,7 +50,9 @@ members:
     data: {written: true, generated: {extracts: 600, records: 200}, reworded: 0.12, calculated: 0.2}
     training:
       <<: *training
+      learning_rate: 3.0e-4
       head_learning_rate: 5.0e-5
+      num_train_epochs: 2
       save_steps: 20
       logging_steps: 20
     second_stage: # From short statements to published prose and patients' notes.
@@ -65,6 +67,13 @@ members:
         hidden: 0.2
         reworded: 0.12
         calculated: 0.1
+      training: {num_train_epochs: 1, per_device_train_batch_size: 16}
+  verdict-nli4ct: # NLI4CT takes silence for denial, which the member above must not learn.
+    <<: *verdict
+    model: {<<: *reader, judges: benchmark}
+    second_stage:
+      loss: {verdict: 1.0, ranking: 0.5}
+      data: {labelled: 0.8, statements: 0.6, generated: {extracts: 200}, reworded: 0.12, calculated: 0.1}
       training: {num_train_epochs: 1, per_device_train_batch_size: 16}
   joint:
     backbone: cross-encoder/nli-deberta-v3-small
