@@ -17,7 +17,7 @@ from mgnet_ctr.statements.query import FALSE, LABELS, NEUTRAL, TRUE
 from mgnet_ctr.trials.search.wording import concepts
 
 STATUSES = FAILED, MET, NOT_STATED = "failed", "met", "not stated"
-FAILS_FROM = {"inclusion": 0.99, "exclusion": 0.8}
+FAILS_FROM = {"inclusion": 0.99, "exclusion": 0.95}
 """The member's probability above which a criterion is failed. It is high since one false failure rejects a patient.
 
 The member often takes a note's silence on a requirement for its denial, so an inclusion criterion needs more.

@@ -141,9 +141,10 @@ def test_a_share_of_those_who_completed_does_not_excuse_their_wrong_count(links)
     assert "150" in wrong_ones(links(statement, context=f"We report a trial. {statement}"))
 
 
-@pytest.mark.parametrize(("ratio", "steps"), [("1:1", "1.00 is 1:1, as stated"), ("2:1", "1.00 is not 2:1, contrary")])
-def test_an_allocation_ratio_is_checked_against_the_arms_sizes(work, ratio, steps):
-    assert steps in work(f"Patients were randomly assigned in a {ratio} ratio to fictumab or placebo.").text
+def test_an_allocation_ratio_is_checked_against_the_arms_sizes(work, leaning):
+    statement = "Patients were randomly assigned in a {} ratio to fictumab or placebo."
+    assert leaning(statement.format("1:1")) is True
+    assert "1.00 is not 2:1, contrary" in work(statement.format("2:1")).text
 
 
 def test_superiority_is_a_claim_of_significance(links):

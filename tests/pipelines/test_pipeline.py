@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from transformers import pipeline
 
 import mgnet_ctr
-from mgnet_ctr import InputError
+from mgnet_ctr import EXAMPLE_TRIAL, InputError, load_pipeline, load_trial
 from mgnet_ctr.pipelines.judging import judge_queries
 from mgnet_ctr.statements.query import Query
 
@@ -224,3 +224,15 @@ def test_a_section_far_longer_than_the_benchmarks_is_searched_and_not_read_whole
 def test_a_copy_of_a_loaded_model_gives_the_same_answers(check, rows, fictional_benchmark):
     copied = pickle.loads(pickle.dumps(check.model))
     assert_same(pipeline("ctr-entailment", model=copied, trials=fictional_benchmark / "CT json")(rows), check(rows))
+
+
+def test_each_kind_of_statement_loads_and_asks_only_its_own_verdict_member(tiny_checkpoint):
+    check = load_pipeline(tiny_checkpoint, rectify="none")
+    extract = EXAMPLE_TRIAL.with_name("fictional_extract.json")
+    check({"statement": "The drug was given by mouth.", "primary": EXAMPLE_TRIAL})
+    assert "verdict-nli4ct" not in check.model.members
+    queries = [
+        Query("Smokers were excluded.", load_trial(each), section="Eligibility") for each in (EXAMPLE_TRIAL, extract)
+    ]
+    asked = [each.clauses[0].predictions.keys() - {"evidence-bilstm"} for each in judge_queries(check.model, queries)]
+    assert asked == [{"verdict"}, {"verdict-nli4ct"}]

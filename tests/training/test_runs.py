@@ -150,8 +150,8 @@ def test_init_from_tunes_the_verdict_member_and_keeps_the_rest(
         name: max((w.float() - new.weights[name][key]).abs().max() for key, w in own.items())
         for name, own in old.weights.items()
     }
-    assert {name for name, distance in moved.items() if distance} == {"verdict-nli4ct"}
-    assert moved["verdict-nli4ct"] < 1e-2
+    assert {name for name, distance in moved.items() if distance} == {"verdict"}
+    assert moved["verdict"] < 1e-2
     assert new.config.calibration["benchmark"] == old.config.calibration["benchmark"]
     assert new.config.calibration["record"] != old.config.calibration.get("record")
     with pytest.raises(InputError, match="overwrite"):

@@ -23,7 +23,7 @@ from mgnet_ctr.trials.trial import SECTIONS
 
 UNFLAGGED_ACCURACY = {"benchmark": 0.92, "record": 0.95, "write-up": 0.95}
 """The held-out accuracy to reach on unflagged verdicts. It exceeds the goal of 0.90, since the threshold overfits."""
-FALSE_ALARMS = 0.03
+FALSE_ALARMS = 0.024
 """The largest share of held-out write-up sentences without an error that may be labelled Contradiction."""
 RECALL_WEIGHT = {"benchmark": 1.0, "record": 2.0}
 """Beta of the F-score that sets the evidence threshold. For a reviewer, a missing line is worse than an extra one."""
