@@ -22,9 +22,8 @@ def is_significant(analysis: Analysis) -> tuple[bool, str] | None:
         return significance_by_interval(analysis)
     levels = _levels(analysis)
     if relation[0] != ">" and (p < min(levels) or (p == min(levels) and relation == "<")):
-        if (interval := significance_by_interval(analysis)) and not interval[
-            0
-        ]:  # Some records post the level as their p-value.
+        # Some records post the level as their p-value.
+        if (interval := significance_by_interval(analysis)) and not interval[0]:
             return None
         return True, f"p {relation} {p:g}, which is significant at {min(levels):g}"
     if relation[0] != "<" and (p > max(levels) or (p == max(levels) and relation == ">")):

@@ -240,18 +240,18 @@ class LinkFeatures:
         sizes = [each.value for each in candidate.row.cells if each.part is Part.SIZE and each.arms == cell.arms]
         pair = count_and_share(figure, self.found)
         # "9 (69.2%)" is out of 13, so it is about an arm of 13 even if the record has 8 (61.5%).
-        fits_size = pair and [pair[1].admits(100 * pair[0].value / size) is not False for size in sizes if size]
+        fits_size = [pair[1].admits(100 * pair[0].value / size) is not False for size in sizes if size] if pair else []
         decimals = max(round(-math.log10(figure.step)), 0)
         stated, posted = (f"{abs(value):.{decimals}f}" for value in (figure.value, cell.value))
-        changed = [pair for pair in zip(stated, posted, strict=False) if pair[0] != pair[1]]
+        changed_digits = sum(own != other for own, other in zip(stated, posted, strict=False))
         is_as_long = differs and len(stated) == len(posted) > 1
         others = [each for clause in self.view.sentence.clauses for each in clause.figures if each is not figure]
         is_of_people = bool(PEOPLE_AFTER.match(self.view.sentence.text, figure.end))
         rivals = self.found.in_row[figure, candidate.row]
         return [
-            bool(fits_size) and all(fits_size or ()),
-            bool(fits_size) and not any(fits_size or ()),
-            is_as_long and len(changed) == 1,
+            bool(fits_size) and all(fits_size),
+            bool(fits_size) and not any(fits_size),
+            is_as_long and changed_digits == 1,
             is_as_long and sorted(stated) == sorted(posted),
             differs and all(fit.distance <= each.agreement.distance for each in rivals if each.cell.part is cell.part),
             differs and any(each.is_exact and each.admits(cell.value) for each in others if each.part is figure.part),
@@ -261,7 +261,7 @@ class LinkFeatures:
             is_of_people and bool(cell.unit),
             figure.relation != "=" and figure.relation == cell.relation,
             # A figure is seldom a slip if another row that the clause names holds it.
-            differs and self._best_holder.get(figure, 0),
+            differs and self._best_holder[figure],
         ]
 
     def _arm_features(self, candidate: Candidate) -> list[float]:

@@ -42,9 +42,8 @@ def verbal_figures(text: str, start: int, end: int) -> Iterator[Figure]:
     negated_from = negation_end(text, start, end)
     for (part, value), pattern in _PATTERNS.items():
         for found in pattern.finditer(text, start, end):
-            if (before := _CLAIMS_NOTHING_AFTER.get(part)) and before.search(
-                text, max(found.start() - 60, 0), found.start()
-            ):
+            before = _CLAIMS_NOTHING_AFTER.get(part)
+            if before and before.search(text, max(found.start() - 60, 0), found.start()):
                 continue
             is_negated = part not in (Part.AMOUNT, Part.OUTCOME_RANK) and found.start() >= negated_from
             if part is Part.SHARE:
