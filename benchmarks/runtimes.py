@@ -5,7 +5,6 @@ Each runs the lowest layers of the verdict member's backbone on one statement, s
 """
 
 import argparse
-import copy
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -21,9 +20,9 @@ from onnxruntime.quantization import quantize_dynamic
 from transformers import AutoModel, AutoTokenizer
 
 from mgnet_ctr import EXAMPLE_TRIAL, SHIPPED_MODEL, EnsembleModel, load_trial
-from mgnet_ctr.modeling_mgnet.backends.deberta_attention import fuse_deberta_attention
-from mgnet_ctr.modeling_mgnet.backends.int8_linear import use_int8
-from mgnet_ctr.modeling_mgnet.backends.onednn_linear import PackedLinear, x86_abilities
+from mgnet_ctr.modeling_mgnet.backends.inference_form import to_inference_form
+from mgnet_ctr.modeling_mgnet.backends.onednn_linear import x86_abilities
+from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import load_backbone
 
 TOKENS, REPEATS = 144, 10
 Runs = Iterator[tuple[str, Callable[[], object]]]
@@ -40,18 +39,17 @@ class Layers(torch.nn.Module):
         return self.encoder(states, torch.ones_like(states[..., 0], dtype=torch.long)).last_hidden_state
 
 
-def ours(stock: Layers, states: torch.Tensor) -> Runs:
-    for name in ("bfloat16", "int8") if x86_abilities().get("avx512_bf16") else ("int8",):
-        dtype = torch.float32 if name == "int8" else torch.bfloat16
-        layers = copy.deepcopy(stock).to(dtype)
-        fuse_deberta_attention(layers)
-        if name == "int8":
-            use_int8(layers)
-        for parent in list(layers.modules()):
-            for child, layer in list(parent.named_children()):
-                if type(layer) is torch.nn.Linear:
-                    setattr(parent, child, PackedLinear(layer))
-        yield f"Ours, {name}", lambda layers=layers, dtype=dtype: layers(states.to(dtype)).float()
+def ours(states: torch.Tensor, model: EnsembleModel, layers: int) -> Runs:
+    config = model.member_config("verdict")
+    for dtype in (torch.bfloat16, torch.int8) if x86_abilities().get("avx512_bf16") else (torch.int8,):
+        backbone = load_backbone(
+            model.sources[model.config.members["verdict"]["backbone"]], config, dtype, dtype == torch.int8
+        )
+        member = backbone.member(config).requires_grad_(False).eval()  # Its new adapters are zero.
+        del member.backbone.encoder.layer[layers:]
+        to_inference_form([member])
+        own, given = Layers(member.backbone.encoder), states.to(member.backbone.dtype)
+        yield f"Ours, {str(dtype)[6:]}", lambda own=own, given=given: own(given).float()
 
 
 def libraries(file: Path, states: np.ndarray) -> Runs:
@@ -100,7 +98,7 @@ def main() -> None:
         file = Path(folder, "layers.onnx")
         shape = {"input_names": ["states"], "dynamic_axes": {"states": {1: "tokens"}}}
         torch.onnx.export(stock, (states,), file, dynamo=False, **shape)
-        runs = [("transformers, float32", lambda: stock(states)), *ours(stock, states)]
+        runs = [("transformers, float32", lambda: stock(states)), *ours(states, model, args.layers)]
         for name, work in [*runs, *libraries(file, states.numpy())]:
             error = np.linalg.norm(np.asarray(work()) - expected) / np.linalg.norm(expected)
             rows[name] = [f"{1000 * best_seconds(work) / args.layers:.1f}", f"{error:.1%}"]

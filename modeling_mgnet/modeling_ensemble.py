@@ -16,7 +16,7 @@ from huggingface_hub import CommitInfo, HfApi
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from mgnet_ctr.modeling_mgnet.backends.backbones import fastest_precision
+from mgnet_ctr.modeling_mgnet.backends.backbones import fastest_precision, int8_outruns_bfloat16
 from mgnet_ctr.modeling_mgnet.backends.inference_form import to_inference_form
 from mgnet_ctr.modeling_mgnet.checkpoints.checkpoint_files import read_checkpoint, write_checkpoint
 from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, load_backbone, load_own_weights
@@ -183,7 +183,10 @@ class EnsembleModel(PreTrainedModel):
         else:
             allowed = self.device.type == "cuda" or all(config.allows_low_precision for config in configs.values())
             fastest = fastest_precision(self.device) if allowed else torch.float32
-            backbone = load_backbone(self.sources[key], next(iter(configs.values())), self.backbone_dtype or fastest)
+            dtype = self.backbone_dtype or fastest
+            may_choose = allowed and self.backbone_dtype is None and int8_outruns_bfloat16(self.device)
+            prefers_int8_form = len(names) == 1 and self.device.type == "cpu" and (may_choose or dtype == torch.int8)
+            backbone = load_backbone(self.sources[key], next(iter(configs.values())), dtype, prefers_int8_form)
             members = {name: backbone.member(config) for name, config in configs.items()}
             del backbone  # So that each weight is freed as its faster form is made.
         for name, member in members.items():

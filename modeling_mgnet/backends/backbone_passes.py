@@ -7,6 +7,8 @@ from torch import Tensor, nn
 
 LENGTH_STEP = 16
 """Sequences are padded to a multiple of this, which matrix units prefer."""
+LENGTH_STEP_IN_INT8 = 4
+"""Less padding suits int8. Some stays, since oneDNN compiles a kernel for each new length."""
 TOKENS_IN_A_PASS = 1024
 """The token budget of one pass. Larger passes overflow the CPU's cache and run slower."""
 

@@ -1,6 +1,7 @@
 """Pretrained backbones: loading them, sharing their weights, adapting them and running them in two parts."""
 
 import copy
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,12 @@ def fastest_precision(device: torch.device) -> torch.dtype:
     return torch.int8 if abilities else torch.float32
 
 
+def int8_outruns_bfloat16(device: torch.device) -> bool:
+    """Whether inference is faster in int8. Processors with matrix units (AMX) are fast enough in bfloat16."""
+    abilities = x86_abilities() if device.type == "cpu" else {}
+    return bool(abilities.get("avx512_vnni")) and not abilities.get("amx_bf16")
+
+
 def cached_folder(name: str, revision: str | None, cache_dir: str | Path | None = None) -> Path | None:
     """Returns a local model's folder or a Hub model's cached snapshot, or None if it has not been downloaded."""
     if Path(name).is_dir():
@@ -45,6 +52,13 @@ def cached_folder(name: str, revision: str | None, cache_dir: str | Path | None 
 def share_weights(backbone: PreTrainedModel) -> PreTrainedModel:
     """Copies a backbone's modules but not its tensors, so that each member can have its own adapters."""
     return copy.deepcopy(backbone, {id(tensor): tensor for tensor in chain(backbone.parameters(), backbone.buffers())})
+
+
+def children_of_kind(backbone: nn.Module, kind: type) -> Iterator[tuple[nn.Module, str, Any]]:
+    """Yields each module of this kind after its parent and its name there, so that the caller can replace it."""
+    for path in [path for path, module in backbone.named_modules() if isinstance(module, kind)]:
+        parent, _, name = path.rpartition(".")
+        yield backbone.get_submodule(parent), name, backbone.get_submodule(path)
 
 
 def layer_path(backbone: PreTrainedModel) -> str:

@@ -4,6 +4,7 @@ The library scores every token against all 512 relative positions, copies those 
 A sequence of T tokens has only 2T - 1 distances, and a strided view picks them out without a gather.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -24,13 +25,19 @@ def by_distance(scores: Tensor) -> Tensor:
 
 class FusedDisentangledAttention(DisentangledSelfAttention):
     _projected: tuple[Tensor, Tensor] | None = None
+    head_dtype: torch.dtype | None = None
+    """The precision in which the heads attend. None keeps that of their input."""
+
+    def projections(self, states: Tensor) -> Sequence[Tensor]:
+        return self.query_proj(states), self.key_proj(states), self.value_proj(states)
 
     def heads(self, states: Tensor) -> Tensor:
         """Reshapes (..., tokens, width) to (..., heads, tokens, head width).
 
         The result is contiguous, since strided heads make the products three times slower.
         """
-        return states.unflatten(-1, (self.num_attention_heads, -1)).transpose(-2, -3).contiguous()
+        heads = states.unflatten(-1, (self.num_attention_heads, -1)).transpose(-2, -3)
+        return heads.to(self.head_dtype or heads.dtype, memory_format=torch.contiguous_format, copy=True)
 
     def projected_positions(self, embeddings: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
         """Projects these rows of the position embeddings as keys, in reverse order, and as queries.
@@ -61,7 +68,7 @@ class FusedDisentangledAttention(DisentangledSelfAttention):
         span = self.pos_ebd_size
         keys, queries = self.projected_positions(rel_embeddings, (buckets + span).clamp(0, 2 * span - 1))
         scale = (3 * self.attention_head_size) ** -0.5
-        query, key, value = (self.heads(to(hidden_states)) for to in (self.query_proj, self.key_proj, self.value_proj))
+        query, key, value = map(self.heads, self.projections(hidden_states))
         query = query * scale
 
         # Transposing a whole tensor is three times quicker than reading across a strided one.

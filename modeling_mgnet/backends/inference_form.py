@@ -8,8 +8,9 @@ import torch
 from peft.tuners.lora import LoraLayer
 from torch import nn
 
-from mgnet_ctr.modeling_mgnet.backends.backbones import LAYER_LISTS
-from mgnet_ctr.modeling_mgnet.backends.int8_linear import CompactInt8Linear, Int8Linear, Int8Weights
+from mgnet_ctr.modeling_mgnet.backends.backbones import LAYER_LISTS, children_of_kind
+from mgnet_ctr.modeling_mgnet.backends.int8_form import has_int8_form, to_int8_form
+from mgnet_ctr.modeling_mgnet.backends.int8_linear import Int8Linear, Int8Weights
 from mgnet_ctr.modeling_mgnet.backends.onednn_linear import PackedLinear, x86_abilities
 from mgnet_ctr.modeling_mgnet.members.member_base import Member
 
@@ -19,25 +20,26 @@ MOST_MERGED_BYTES = 2**29
 
 def to_inference_form(members: Collection[Member]) -> None:
     """Merges the adapters and packs the linear layers, in place, where possible. `members` must share one backbone."""
+    first = next(iter(members))
+    if len(members) == 1 and first.precision == torch.int8 and has_int8_form(first.backbone.config):
+        to_int8_form(first)
+        return
     adapted_bytes = sum(layer.weight.nbytes for _, _, layer in _children(members, LoraLayer))
     if len(members) == 1 or adapted_bytes <= MOST_MERGED_BYTES:
         for parent, name, layer in _children(members, LoraLayer):
             setattr(parent, name, _merged(layer))
-    if _can_pack(next(iter(members))):
+    if _can_pack(first):
         packed: dict[int, nn.Module] = {}
         for parent, name, layer in _children(members, nn.Linear):
-            if not isinstance(parent, nn.ModuleDict):  # That holds an adapter.
+            if not isinstance(parent, nn.ModuleDict) and not isinstance(layer, Int8Linear):  # The dict holds adapters.
                 if id(layer.weight) not in packed:
-                    form = CompactInt8Linear if isinstance(layer, Int8Linear) else PackedLinear
-                    packed[id(layer.weight)] = form(layer)
+                    packed[id(layer.weight)] = PackedLinear(layer)
                 setattr(parent, name, packed[id(layer.weight)])
 
 
 def _children(members: Collection[Member], kind: type) -> Iterator[tuple[nn.Module, str, Any]]:
     for member in members:
-        for path in [path for path, module in member.backbone.named_modules() if isinstance(module, kind)]:
-            parent, _, name = path.rpartition(".")
-            yield member.backbone.get_submodule(parent), name, member.backbone.get_submodule(path)
+        yield from children_of_kind(member.backbone, kind)
 
 
 def _merged(adapted: Any) -> nn.Module:

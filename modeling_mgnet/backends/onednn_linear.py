@@ -12,7 +12,7 @@ def x86_abilities() -> dict[str, Any]:
     return abilities if abilities.get("avx2") and torch.backends.mkldnn.is_available() else {}
 
 
-def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+def onednn_product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
 
 
@@ -20,7 +20,7 @@ class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         context.save_for_backward(inputs if weight.requires_grad else None, weight)
-        return _linear(inputs, weight, bias)
+        return onednn_product(inputs, weight, bias)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
@@ -28,8 +28,8 @@ class _Linear(torch.autograd.Function):
         for_inputs, for_weight, for_bias = context.needs_input_grad
         rows = gradient.reshape(-1, gradient.size(-1))
         return (
-            _linear(gradient, weight.T) if for_inputs else None,
-            _linear(rows.T, inputs.reshape(len(rows), -1).T) if for_weight else None,
+            onednn_product(gradient, weight.T) if for_inputs else None,
+            onednn_product(rows.T, inputs.reshape(len(rows), -1).T) if for_weight else None,
             rows.sum(dim=0) if for_bias else None,
         )
 
@@ -60,4 +60,4 @@ class PackedLinear(nn.Module):
         self.packed, self.bias = torch.ops.mkldnn._reorder_linear_weight(layer.weight.data, 128), layer.bias
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return _linear(inputs.to(self.packed.dtype), self.packed, self.bias)
+        return onednn_product(inputs.to(self.packed.dtype), self.packed, self.bias)

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedModel
 
 from mgnet_ctr.modeling_mgnet.backends.backbones import cached_folder, share_weights
 from mgnet_ctr.modeling_mgnet.backends.cpu_attention import use_encoder_attention
+from mgnet_ctr.modeling_mgnet.backends.int8_form import has_int8_form
 from mgnet_ctr.modeling_mgnet.backends.int8_linear import use_int8
 from mgnet_ctr.modeling_mgnet.backends.onednn_linear import use_onednn
 from mgnet_ctr.modeling_mgnet.backends.quiet_loading import quiet_transformers
@@ -89,17 +90,23 @@ class LoadedBackbone:
         return member
 
 
-def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dtype) -> LoadedBackbone:
-    """Loads a backbone, from safetensors only, with its tokenizer, and switches it to the faster CPU layers."""
+def load_backbone(
+    source: BackboneSource, config: MemberConfig, dtype: torch.dtype, prefers_int8_form: bool = False
+) -> LoadedBackbone:
+    """Loads a backbone, from safetensors only, with its tokenizer, and switches it to the faster CPU layers.
+
+    With `prefers_int8_form`, one that has that form is left as it is stored, and runs only after `to_int8_form`.
+    """
     location, options = source.location, {"revision": source.revision, **source.hub_options}
     stored = torch.float32 if dtype == torch.int8 else dtype
     try:
         with quiet_transformers():
             backbone_config = AutoConfig.from_pretrained(location, **options)
             auto_class = MEMBER_TYPES[config.model_type].backbone_class(backbone_config)
+            awaits_int8_form = prefers_int8_form and has_int8_form(backbone_config)
             model, report = auto_class.from_pretrained(
                 location,
-                dtype=stored,
+                dtype="auto" if awaits_int8_form else stored,
                 use_safetensors=True,
                 output_loading_info=True,
                 adapter_kwargs=dict(source.hub_options),  # The search for an adapter ignores the options below.
@@ -114,7 +121,7 @@ def load_backbone(source: BackboneSource, config: MemberConfig, dtype: torch.dty
         raise InputError(f"The backbone {source.name} lacks weights, such as {missing[0]}. {_remedy(source)}")
     if text_encoder.backend.get_vocab_size() <= len(text_encoder.special_ids) + 1:
         raise InputError(f"The backbone {source.name} lacks its tokenizer.json. {_remedy(source)}")
-    precision = dtype if dtype == torch.int8 and use_int8(model) else stored
+    precision = torch.int8 if awaits_int8_form or (dtype == torch.int8 and use_int8(model)) else stored
     use_onednn(model)
     use_encoder_attention(model)
     return LoadedBackbone(model, text_encoder, precision)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
 
-from mgnet_ctr.modeling_mgnet.backends.backbone_passes import LENGTH_STEP, in_passes
+from mgnet_ctr.modeling_mgnet.backends.backbone_passes import LENGTH_STEP, LENGTH_STEP_IN_INT8, in_passes
 from mgnet_ctr.modeling_mgnet.backends.backbones import add_adapters, lower_part, upper_part
 from mgnet_ctr.modeling_mgnet.backends.deberta_attention import fuse_deberta_attention
 from mgnet_ctr.modeling_mgnet.checked_values import checked
@@ -157,7 +157,8 @@ class Member(PreTrainedModel):
     def collate(self, features: Sequence[Features]) -> dict[str, Tensor]:
         """Pads the sequences of all cases, in order, into one batch."""
         sequences = [ids for case in features for ids in case["input_ids"]]
-        step = LENGTH_STEP if self.config.max_length % LENGTH_STEP == 0 else 1
+        step = LENGTH_STEP_IN_INT8 if self.precision == torch.int8 and not self.training else LENGTH_STEP
+        step = step if self.config.max_length % step == 0 else 1
         batch = {
             "input_ids": padded(sequences, self.text_encoder.pad_id, step),
             "attention_mask": padded([[1] * len(ids) for ids in sequences], 0, step),

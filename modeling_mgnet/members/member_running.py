@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from mgnet_ctr.modeling_mgnet.backends.side_by_side import side_by_side
 from mgnet_ctr.modeling_mgnet.members.member_base import Features, Member
 
 BACKBONE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
@@ -40,26 +41,34 @@ def batches_by_length(features: Sequence[Features], tokens: int, batch_size: int
         yield batch
 
 
-@torch.inference_mode()
 def run_members(
     members: dict[str, Member], features: Sequence[Features], batch_size: int | None = None
 ) -> list[dict[str, Prediction]]:
     """Returns each case's predictions by member. `members` must share their backbone, frozen layers and encoding."""
     first = next(iter(members.values()))
-    predictions: list[dict[str, Prediction]] = [{} for _ in features]
     if first.device.type == "cpu" and first.precision != torch.float32:
-        batch_size = 1  # In low precision, a case's score would depend on the others in its batch.
+        # In low precision, a case's score would depend on the others in its batch.
+        return side_by_side(lambda case: _run_batch(members, [case])[0], features)
+    predictions: dict[int, dict[str, Prediction]] = {}
     for numbers in batches_by_length(features, token_budget(first.device), batch_size):
-        batch = {key: value.to(first.device) for key, value in first.collate([features[n] for n in numbers]).items()}
-        if first.config.frozen_layers and len(members) > 1:
-            batch["lower_states"] = first.lower_states(**{key: batch[key] for key in BACKBONE_INPUTS if key in batch})
-        for name, member in members.items():
-            output = member(**batch)
-            labels = None if output.logits is None else output.logits.cpu().double().softmax(-1).numpy()
-            lines = None if output.evidence_logits is None else output.evidence_logits.cpu().double().sigmoid().numpy()
-            for row, number in enumerate(numbers):
-                predictions[number][name] = Prediction(
-                    np.empty(0) if labels is None else labels[row],
-                    np.empty(0) if lines is None else lines[row, : features[number]["line_count"]],
-                )
+        predictions.update(zip(numbers, _run_batch(members, [features[n] for n in numbers]), strict=True))
+    return [predictions[number] for number in range(len(features))]
+
+
+@torch.inference_mode()
+def _run_batch(members: dict[str, Member], features: Sequence[Features]) -> list[dict[str, Prediction]]:
+    first = next(iter(members.values()))
+    batch = {key: value.to(first.device) for key, value in first.collate(features).items()}
+    if first.config.frozen_layers and len(members) > 1:
+        batch["lower_states"] = first.lower_states(**{key: batch[key] for key in BACKBONE_INPUTS if key in batch})
+    predictions: list[dict[str, Prediction]] = [{} for _ in features]
+    for name, member in members.items():
+        output = member(**batch)
+        labels = None if output.logits is None else output.logits.cpu().double().softmax(-1).numpy()
+        lines = None if output.evidence_logits is None else output.evidence_logits.cpu().double().sigmoid().numpy()
+        for row, case in enumerate(features):
+            predictions[row][name] = Prediction(
+                np.empty(0) if labels is None else labels[row],
+                np.empty(0) if lines is None else lines[row, : case["line_count"]],
+            )
     return predictions

@@ -1,6 +1,7 @@
 """Each faster form beside the plain one that it replaces."""
 
 import copy
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -13,6 +14,7 @@ from mgnet_ctr import EXAMPLE_TRIAL, load_trial
 from mgnet_ctr.modeling_mgnet.backends import inference_form
 from mgnet_ctr.modeling_mgnet.backends.cpu_attention import kept_at_random
 from mgnet_ctr.modeling_mgnet.backends.onednn_linear import OneDnnLinear, PackedLinear, use_onednn, x86_abilities
+from mgnet_ctr.modeling_mgnet.backends.side_by_side import side_by_side
 from mgnet_ctr.modeling_mgnet.members.granularity_encoders import group_sizes
 from mgnet_ctr.modeling_mgnet.members.member_running import batches_by_length, run_members
 from mgnet_ctr.pipelines.member_inputs import encoded
@@ -110,3 +112,23 @@ def test_a_decided_clause_keeps_only_the_calculations_lines():
     )
     assert decided.lines == decided.calculation.lines
     assert len(decided.lines) == 2 < len(undecided.lines) / 5
+
+
+@pytest.fixture
+def four_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(4)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_work_side_by_side_keeps_its_order_and_everyones_thread_count(four_threads):
+    assert side_by_side(lambda item: (item, torch.get_num_threads()), "ab") == [("a", 2), ("b", 2)]
+    with ThreadPoolExecutor(1) as later:
+        assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == 4
+
+
+def test_an_error_in_work_side_by_side_reaches_the_caller(four_threads):
+    with pytest.raises(ZeroDivisionError):
+        side_by_side(lambda item: 1 / item, [1, 0, *range(1, 50)])
+    assert torch.get_num_threads() == 4

@@ -3,8 +3,15 @@ import copy
 import pytest
 import torch
 from torch import nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from mgnet_ctr.modeling_mgnet.backends.int8_linear import CompactInt8Linear, Int8Matrix, use_int8
+from mgnet_ctr.modeling_mgnet.backends.inference_form import to_inference_form
+from mgnet_ctr.modeling_mgnet.backends.int8_linear import Int8Matrix, use_int8
+from mgnet_ctr.modeling_mgnet.backends.smoothed_linear import SmoothedInt8Linear
+from mgnet_ctr.modeling_mgnet.checkpoints.member_loading import BackboneSource, load_backbone
+from mgnet_ctr.modeling_mgnet.members.member_running import run_members
+from mgnet_ctr.modeling_mgnet.members.member_types import member_config
+from mgnet_ctr.pipelines.member_inputs import encoded
 
 pytestmark = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 is for x86 processors")
 
@@ -44,13 +51,42 @@ def test_narrow_layers_and_layers_that_learn_stay_exact():
 
 
 @torch.no_grad()
-def test_the_compact_layer_gives_the_same_output_from_half_the_weight():
+def test_the_smoothed_layer_stays_close_on_inputs_that_it_has_not_seen():
     torch.manual_seed(0)
-    layer, inputs = nn.Linear(768, 768).requires_grad_(False), torch.randn(2, 9, 768)
-    inputs[..., :3] *= 100
-    use_int8(layer)
-    compact = CompactInt8Linear(layer)
-    assert error(compact(inputs), layer(inputs)) < 0.001
-    assert 2 * compact.matrix.weight.nbytes == layer.weight.nbytes
-    with torch.autocast("cpu"):
-        assert error(compact(inputs.bfloat16()), layer(inputs).float()) < 0.03
+    exact = nn.Linear(768, 800)
+    exact.weight[:, :2] /= 100  # So that the huge channels do not hide the error of the others.
+    smoothed = SmoothedInt8Linear(lambda: (exact.weight.clone(), exact.bias))
+    sample, inputs = torch.randn(2, 1, 40, 768)
+    for each in (sample, inputs):
+        each[..., 0] = 30 * each[..., 0] + 500
+        each[:, 0, 1] += 1000  # As [CLS] has.
+    smoothed(sample)
+    assert 0 < error(smoothed(inputs) - exact(inputs.mean(1)), exact(inputs) - exact(inputs.mean(1))) < 0.03
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "deberta", "modernbert"])
+def test_the_int8_form_keeps_a_members_answers_whatever_it_read_before(tiny_backbone, tmp_path, cases, kind):
+    wide = AutoConfig.from_pretrained(tiny_backbone(kind))
+    wide.update({"hidden_size": 768, "intermediate_size": 768, "num_attention_heads": 12, "initializer_range": 0.02})
+    torch.manual_seed(0)
+    AutoModel.from_config(wide).half().save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(tiny_backbone(kind)).save_pretrained(tmp_path)
+    config = member_config({"model_type": "ctr-classifier", "lora_rank": 4, "frozen_layers": 1})
+
+    def answers(in_int8, order, adapter_size=0.1):
+        backbone = load_backbone(BackboneSource(str(tmp_path)), config, torch.float32, in_int8)
+        torch.manual_seed(0)
+        member = backbone.member(config).requires_grad_(False).eval()
+        for name, weight in member.named_parameters():
+            if "lora_" in name or name.startswith("head."):
+                torch.manual_seed(len(name))
+                nn.init.normal_(weight, std=adapter_size if "lora_" in name else 0.04)
+        to_inference_form([member])
+        assert any(isinstance(each, SmoothedInt8Linear) for each in member.modules()) == in_int8
+        said = run_members({"": member}, [encoded(member, case) for case in cases[::order]])
+        return [each[""].labels[0] for each in said[::order]]
+
+    exact, rounded = answers(False, 1), answers(True, 1)
+    assert rounded == pytest.approx(exact, abs=0.03)
+    assert rounded != pytest.approx(answers(False, 1, adapter_size=0), abs=0.03)
+    assert rounded == answers(True, -1)
