@@ -47,16 +47,26 @@ def _value(written: str) -> float:
     return float(written.replace("·", "."))
 
 
+def _named_values(trial: Trial) -> Iterator[tuple[set[float], str]]:
+    """The figures of each row and analysis, once for each name that a paper may call them by."""
+    for outcome in trial.tables.outcomes:
+        titles = [] if outcome.kind == "flow" else re.split(r"[()]", outcome.title)
+        labels = [*(row.label for row in outcome.rows), *[""] * len(outcome.analyses)]
+        for values, label in zip(posted_values(outcome), labels, strict=True):
+            own = ("randomized", "enrolled") if label == "Started" else (label.rpartition(":")[2],)
+            yield from ((values, name) for name in (*titles, *own))
+    for row in trial.tables.events.rows:
+        yield _distinctive(count.affected for count in row.counts), row.term or f"{row.kind} adverse event"
+
+
 def possible_errors(document: Document, trial: Trial, chance: random.Random) -> Iterator[Error]:
-    """One for each sentence or row that shares two figures and a word with one row of the record."""
+    """One for each sentence or row that has two figures of one row of the record, and over half of its name's words.
+
+    One shared word is not enough: "treatment" and two numbers also match rows that are about something else.
+    """
     rows = [
-        (values, concepts(" ".join([each.title, *(row.label for row in each.rows)])) - OF_ANY_TITLE)
-        for each in trial.tables.outcomes
-        for values in posted_values(each)
-    ]
-    rows += [
-        (_distinctive(count.affected for count in row.counts), concepts(row.term or f"{row.kind} adverse event"))
-        for row in trial.tables.events.rows
+        (values, {word for word in concepts(name) - OF_ANY_TITLE if word[0].isalpha() and len(word) > 2})
+        for values, name in _named_values(trial)
     ]
     for number, block in enumerate(document.blocks):
         if block.kind == "row":
@@ -71,7 +81,8 @@ def possible_errors(document: Document, trial: Trial, chance: random.Random) -> 
                 for found in NUMBER.finditer(block.text if cell is None else block.cells[cell], start, end)
             ]
             own, words = {_value(found[0]) for _, found in figures}, concepts(text)
-            shared = max((own & values for values, label in rows if words & label), key=len, default=set())
+            named = (values for values, name in rows if 2 * len(words & name) > len(name))
+            shared = max((own & values for values in named), key=len, default=set())
             if len(shared) >= 2:
                 cell, found = chance.choice([pair for pair in figures if _value(pair[1][0]) in shared])
                 decimals = len(re.split(r"[.·]", f"{found[0]}.")[1])

@@ -1,5 +1,6 @@
 """Finds clauses that rest on a value which the record itself qualifies, so that no member may confirm them."""
 
+from mgnet_ctr.arithmetic.linking.comparable import FOR_EACH_PERSON
 from mgnet_ctr.pipelines.cases import Case
 from mgnet_ctr.statements.claims.figure import VERBAL, Part
 from mgnet_ctr.statements.query import LineKey
@@ -12,7 +13,9 @@ RELEVANT = 0.3
 
 def rests_on_a_caveat(case: Case) -> bool:
     key = _named_row(case)
-    return key is not None and (_misreads_a_missing_value(case, key) or _caps_a_floor(case, key))
+    return key is not None and (
+        _misreads_a_missing_value(case, key) or _caps_a_floor(case, key) or _takes_people_for_a_rate(case, key)
+    )
 
 
 def _named_row(case: Case) -> LineKey | None:
@@ -47,3 +50,13 @@ def _caps_a_floor(case: Case, key: LineKey) -> bool:
         return False
     figures = (each for each in case.check.clause.figures if each.part not in VERBAL)
     return any(each.value == 0 or each.relation[0] == "<" for each in figures)
+
+
+def _takes_people_for_a_rate(case: Case, key: LineKey) -> bool:
+    """Whether the clause gives an unconfirmed number "per patient" for a row that counts patients."""
+    if case.check is None or (found := case.check.view.index.arm_of_line.get(key)) is None:
+        return False
+    text = case.check.view.sentence.text
+    return found[0].cells[0].counts_people and any(
+        link.right < 0.5 and FOR_EACH_PERSON.match(text, link.figure.end) for link in case.links
+    )

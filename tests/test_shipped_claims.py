@@ -58,6 +58,8 @@ CASES = [
     ("example", "A hemoglobin of 95 g/L would exclude a patient.", FALSE),
     ("example", "An 80-year-old with gout is eligible.", FALSE),
     ("example", "A patient whose mother is 85 years old could take part.", TRUE | SILENT),
+    ("example", "A woman whose hemoglobin has dropped by 3 g/dL could take part.", TRUE | SILENT),
+    ("example", "Fictumab caused 31 episodes of rash per participant.", SILENT | FALSE),
     ("example", "A 50-year-old with ECOG 3 was eligible.", FALSE),
     ("example", "Fictumab was given at 0.2 g every 21 days.", TRUE),
     ("example", "The dose of fictumab was 400 mg.", FALSE),

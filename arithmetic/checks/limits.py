@@ -22,16 +22,35 @@ def limit_facts(candidates: Candidates) -> Iterator[tuple[str, LineKey]]:
 
     The verdict member decides whether the limit admits or excludes, and what its exceptions are.
     """
-    view, pairs = candidates.view, list(_values_and_limits(candidates))
-    met = [(figure, cell.lines[0]) for figure, cell in pairs if _is_within(figure, cell)]
+    pairs = list(_values_and_limits(candidates))
+    settled = met_alternatives(candidates)
     for figure, cell in pairs:
-        line = cell.lines[0]
-        # In "A under 70, or B within a year", one value that meets its limit makes the other's failure irrelevant.
-        is_spared = (
-            any(other is not figure and own == line for other, own in met) and ", or " in view.query.line(line).text
-        )
-        if _is_within(figure, cell) or not is_spared:
-            yield f"{stated(figure, view.sentence)}{_against(figure, cell)}", line
+        said, line = stated(figure, candidates.view.sentence), cell.lines[0]
+        if _is_a_change_in_a_level(figure, cell):
+            yield f"{said} is only a change, so the patient may be within this limit", line
+        elif _is_within(figure, cell) or line not in settled:
+            yield f"{said}{_against(figure, cell)}", line
+
+
+def met_alternatives(candidates: Candidates) -> dict[LineKey, str]:
+    """Returns the part that the patient meets of each criterion such as "A under 70, or B within a year".
+
+    One value that meets its limit makes another's failure irrelevant, which the verdict member overlooks.
+    """
+    pairs = [pair for pair in _values_and_limits(candidates) if not _is_a_change_in_a_level(*pair)]
+    failed = [(figure, cell) for figure, cell in pairs if not _is_within(figure, cell)]
+    return {
+        cell.lines[0]: part
+        for figure, cell in pairs
+        if _is_within(figure, cell)
+        for part in candidates.view.query.line(cell.lines[0]).text.split(", or ")
+        if cell.text in part
+        and any(other is not figure and own.lines == cell.lines and own.text not in part for other, own in failed)
+    }
+
+
+def _is_a_change_in_a_level(figure: Figure, cell: Cell) -> bool:
+    return figure.part is Part.DIFFERENCE and cell.part is not Part.DIFFERENCE
 
 
 def _values_and_limits(candidates: Candidates) -> Iterator[tuple[Figure, Cell]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mgnet_ctr.arithmetic.checks.facts import commonest_events, contrast, is_posted_as_stated
-from mgnet_ctr.arithmetic.checks.limits import limit_facts
+from mgnet_ctr.arithmetic.checks.limits import limit_facts, met_alternatives
 from mgnet_ctr.arithmetic.checks.steps import stated, step
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
 from mgnet_ctr.arithmetic.linking.cells import Origin, Row, RowKind
@@ -25,6 +25,7 @@ class Note(NamedTuple):
     text: str
     lines: Sequence[LineKey] = ()
     """The note is shown only if the first of these lines is in the premise. A note without lines is always shown."""
+    replaces_the_line: bool = False
 
 
 def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
@@ -35,8 +36,7 @@ def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
         is_sure = max(link.right, link.wrong) > 0.5
         if figure.part in VERBAL or figure.is_implied:
             # Words such as "higher" are often linked to the wrong row, and the rows already show most of this.
-            is_misnamed = figure.part in (Part.OUTCOME_RANK, Part.SIGNIFICANCE) and link.wrong > 0.5
-            if best and is_sure and (is_misnamed or figure.part in (Part.COMPARISON, Part.SHARE)):
+            if best and is_sure and (_is_misnamed(link) or figure.part in (Part.COMPARISON, Part.SHARE)):
                 yield Note(step([figure], best, view.sentence), best.cell.lines)
         elif best and (link.wrong > max(link.right, WORTH_ASKING) or _is_worked_out(link)):
             yield Note(step([figure], best, view.sentence), best.cell.lines)
@@ -47,12 +47,23 @@ def notes_on(links: Sequence[Link], candidates: Candidates) -> Iterator[Note]:
         elif not is_sure and figure.part is not Part.LEVEL and not _is_in_a_text(figure, candidates):
             unmatched.append(figure)
     if len(candidates.figures) <= MOST_FIGURES_OF_A_PATIENT and any(link.right < 0.5 for link in links):
+        yield from (Note(text, [line], True) for line, text in met_alternatives(candidates).items())
         yield from (Note(text, [line]) for text, line in limit_facts(candidates))
     yield from (Note(text) for text, _ in commonest_events(view))
     if unmatched:
         yield Note(f"Unmatched: {', '.join(stated(figure, view.sentence) for figure in unmatched[:MOST_UNMATCHED])}")
-    elif (written := [link for link in links if link.figure.is_exact]) and all(link.right > 0.5 for link in written):
+    elif _all_match(links):
         yield Note("Figures match")
+
+
+def _all_match(links: Sequence[Link]) -> bool:
+    written = [link for link in links if link.figure.is_exact]
+    is_misnamed = any(map(_is_misnamed, links))  # The member would take "Figures match" to excuse that.
+    return bool(written) and all(link.right > 0.5 for link in written) and not is_misnamed
+
+
+def _is_misnamed(link: Link) -> bool:
+    return link.figure.part in (Part.OUTCOME_RANK, Part.SIGNIFICANCE) and link.wrong > 0.5
 
 
 def _is_worked_out(link: Link) -> bool:

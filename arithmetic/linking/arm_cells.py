@@ -1,7 +1,7 @@
 """Builds the cells for one arm's value: the posted number and the numbers derived from it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import replace
 
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin
 from mgnet_ctr.statements.claims.figure import Part
@@ -20,15 +20,16 @@ def count_cells(count: int, size: int | None, arm: int, lines: tuple[LineKey, ..
     """Yields cells for a count of people and, given the arm's size, for that size, the share and the complement."""
     is_part = size is not None and size > 0 and count <= size
     text = f"{count}/{size} ({percentage(count, size)})" if size and is_part else str(count)
-    cell = Cell(Part.AMOUNT, count, text, lines, (arm,), counts_people=True)
-    yield cell
+    arms = (arm,)
+    yield Cell(Part.AMOUNT, count, text, lines, arms, counts_people=True)
     if size and is_part:
-        yield replace(cell, part=Part.SIZE, value=size)
-        yield replace(cell, part=Part.SHARE, value=100 * count / size, unit=PERCENT, origin=Origin.DERIVED)
-        others = f"{size - count}/{size} ({percentage(size - count, size)}) without it"
-        rest = replace(cell, value=size - count, text=others, origin=Origin.COMPLEMENT)
-        yield rest
-        yield replace(rest, part=Part.SHARE, value=100 - 100 * count / size, unit=PERCENT)
+        share, rest = 100 * count / size, f"{size - count}/{size} ({percentage(size - count, size)}) without it"
+        yield Cell(Part.SIZE, size, text, lines, arms, counts_people=True)
+        yield Cell(Part.SHARE, share, text, lines, arms, unit=PERCENT, origin=Origin.DERIVED, counts_people=True)
+        yield Cell(Part.AMOUNT, size - count, rest, lines, arms, origin=Origin.COMPLEMENT, counts_people=True)
+        yield Cell(
+            Part.SHARE, 100 - share, rest, lines, arms, unit=PERCENT, origin=Origin.COMPLEMENT, counts_people=True
+        )
 
 
 def count_behind(share: Cell, size: int) -> Iterator[Cell]:
@@ -54,10 +55,7 @@ def total_cells(cells: Sequence[Cell], arms: Sequence[int], total: int) -> Itera
     lines = tuple(line for cell in counts or sizes for line in cell.lines)
     if len(counts) == len(arms):
         for cell in count_cells(int(sum(cell.value for cell in counts)), size, total, lines):
-            yield (
-                replace(cell, relation=counts[0].relation)
-                if cell.origin is not Origin.POSTED
-                else replace(cell, origin=Origin.DERIVED, relation=counts[0].relation)
-            )
+            origin = Origin.DERIVED if cell.origin is Origin.POSTED else cell.origin
+            yield replace(cell, origin=origin, relation=counts[0].relation)
     elif size:
         yield Cell(Part.SIZE, size, f"{size} analysed", lines, (total,), origin=Origin.DERIVED, counts_people=True)

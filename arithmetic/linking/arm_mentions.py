@@ -1,10 +1,11 @@
 """Finds where a sentence names a table's arms, and which arm each figure is given for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from mgnet_ctr.arithmetic.linking.cells import ArmName
+from mgnet_ctr.arithmetic.linking.implied_arms import arms_by_dose, lettered_arms, opposite_names
 from mgnet_ctr.statements.claims.clauses import Word
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.trials.search.wording import concepts, stem
@@ -16,6 +17,8 @@ _BEFORE_AN_ARM = re.compile(r"\b(?:with|on|to|in|for|among|receiv\w+|given|takin
 _AFTER_AN_ARM = re.compile(r"[\w-]*(?: [\w-]+)? (?:arm|group|cohort|patient|participant|recipient)")
 _NAMES_AN_ARM = re.compile(r" (?:arm|group|patient|participant)")
 _OPENS_A_NAME = re.compile(r"(?:\b(?:the|of|in|among)|\d) $")
+_UP_TO = re.compile(r"[)\]]?(?: at baseline)? to ")
+_LIST_GOES_ON = re.compile(r"[^;\d]{0,80}\brespectively")
 _CONTROL = stem("control")
 _SEPARATOR = re.compile(r"\b(?:and|or|vs|versus|than|compared|against|whereas|but)\b|;|/(?=[ \d])")
 _CONTRAST = re.compile(
@@ -51,13 +54,13 @@ def find_mentions(
         if text.startswith((" trial", " study"), word.end) and not _AFTER_AN_ARM.match(text, word.end + 1):
             continue  # "The fictumab trial" names the whole trial, not an arm.
         for keys in ({word.key}, meanings.get(word.key, frozenset()) - GENERAL_WORDS):
-            named = {place for place in columns if keys & arms[place].words}
+            named = _sharing_most(keys, {place: arms[place].words for place in columns})
             # Descriptions have many ordinary words, so a match counts only where an arm's name is expected.
             is_placed = _BEFORE_AN_ARM.search(text[max(word.start - 12, 0) : word.start]) or _AFTER_AN_ARM.match(
                 text, word.end
             )
-            if not named and not word.key[0].isdigit() and (is_placed or not word.start):
-                named = {place for place in columns if keys & arms[place].described}
+            if not named and not word.key[0].isdigit() and (is_placed or not word.start or word.text == "controls"):
+                named = _sharing_most(keys, {place: arms[place].described for place in columns})
             if 0 < len(named) < len(columns):
                 found.append(Mention(word.start, word.end, frozenset(named)))
                 break
@@ -72,10 +75,33 @@ def find_mentions(
     return [_plainest(mention, words, arms) for mention in mentions]
 
 
+def with_the_other_arm(
+    text: str, mentions: Sequence[Mention], runs: Sequence[Sequence[Figure]], arms: Sequence[ArmName]
+) -> list[Mention]:
+    """Adds the second of two arms where only the first was recognised. Records often know a drug by its code alone."""
+    columns = frozenset(place for place, arm in enumerate(arms) if arm.position)
+    others = columns.difference(*(mention.arms for mention in mentions))
+    if len(columns) != 2 or len(others) != 1:
+        return list(mentions)
+    spans = {span for each in mentions for span in opposite_names(text, (each.start, each.end), runs)}
+    new = [
+        Mention(start, end, others)
+        for start, end in spans
+        if not any(each.start < end and start < each.end for each in mentions)
+    ]
+    return sorted([*mentions, *new], key=lambda mention: mention.start)
+
+
+def _sharing_most(keys: Set[str], words: dict[int, frozenset[str]]) -> set[int]:
+    """Returns the arms with the most of the keys, so that an abbreviation's common words do not make it ambiguous."""
+    most = max((len(keys & own) for own in words.values()), default=0)
+    return {place for place, own in words.items() if len(keys & own) == most > 0}
+
+
 def _numbered_mentions(text: str, words: Sequence[Word], arms: Sequence[ArmName]) -> list[Mention]:
-    """Finds arms named by number or by trial, as in "cohort 2" and "the secondary trial"."""
+    """Finds arms named by number, letter, dose or trial, as in "cohort 2" and "the secondary trial"."""
     start, end = (words[0].start, words[-1].end) if words else (0, 0)
-    mentions = []
+    mentions = [Mention(*found) for find in (lettered_arms, arms_by_dose) for found in find(text, start, end, arms)]
     for found in _COHORT.finditer(text, start, end):
         number = _POSITIONS.get(found[1] or found[2], found[1])
         titled = {
@@ -99,7 +125,23 @@ def _plainest(mention: Mention, words: Sequence[Word], arms: Sequence[ArmName]) 
 
 
 def arms_of_runs(text: str, runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]) -> list[Mention | None]:
-    """Finds the arm of each run of figures: "5% on A and 9% on B", "on A 5%, on B 9%", "5% and 9% on A and B"."""
+    """Finds the arm of each run of figures: "5% on A and 9% on B", "on A 5%, on B 9%", "5% and 9% on A and B".
+
+    The two ends of "from 19 to 21" belong to one arm.
+    """
+    spans: list[list[Figure]] = []
+    span_of_run = []
+    for run in runs:
+        if spans and _UP_TO.fullmatch(text, spans[-1][-1].end, run[0].start):
+            spans[-1] += run
+        else:
+            spans.append(list(run))
+        span_of_run.append(len(spans) - 1)
+    named = _arms_in_turn(text, spans, mentions)
+    return [named[number] for number in span_of_run]
+
+
+def _arms_in_turn(text: str, runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]) -> list[Mention | None]:
     named: list[Mention | None] = [None] * len(runs)
     taken: set[Mention] = set()
     for block in _parallel_runs(runs, mentions):
@@ -118,6 +160,8 @@ def arms_of_runs(text: str, runs: Sequence[Sequence[Figure]], mentions: Sequence
                 named[number] = in_order[turn % len(in_order)]
             taken.update(in_order)
             continue
+        if len(block) > 1 and is_attached and _LIST_GOES_ON.match(text, after[0].end, until):
+            continue  # Some name in the list was not recognised, so its order is unknown.
         if is_attached:
             named[last] = after[0]
             taken.add(after[0])

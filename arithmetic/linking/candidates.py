@@ -10,6 +10,7 @@ from itertools import permutations
 from mgnet_ctr.arithmetic.checks.agreement import Agreement, agreement
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
+from mgnet_ctr.arithmetic.linking.comparable import comparable_cells, is_named_by_an_arm_alone
 from mgnet_ctr.arithmetic.linking.contrast_cells import CHANGE, change_cells, contrast_cells, summed_events
 from mgnet_ctr.statements.claims.context import group_sizes
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, Figure, Part
@@ -23,8 +24,6 @@ MOST_ARMS_ALLOCATED = 6
 _CONTRASTS = {Part.DIFFERENCE, Part.RATIO, Part.ESTIMATE, Part.COMPARISON, Part.CHANGE}
 _OF_COUNTS = re.compile(r"\b(?:more|fewer|number of|as many) (?!common|frequent|often|likely|prevalent|than)")
 _ATTACHED = re.compile(r"[)\]]* (?:(?:patients|participants) )?(?:(?:in|on|with|of|for|among) )?(?:the )?")
-_FOR_EACH_PERSON = re.compile(r"[a-z ]{0,40} per (?:patient|participant|person|subject)\b")
-"""Follows a rate such as "3 attacks per patient", which no count of people can confirm."""
 _IN_EACH_ARM = re.compile(r"(?<!across )\b(?:both|each|every|either|neither)(?: of the)?(?: \w+)? (?:arm|group|cohort)")
 
 
@@ -46,6 +45,7 @@ class Candidates:
         self.view = view
         self.figures = view.clause.figures[:MOST_FIGURES]
         self.rows = view.index.search(view.words, self.figures, view.query.section)
+        self.rows = [row for row in self.rows if not is_named_by_an_arm_alone(row, view)]
         for line in sorted(view.declared.named - {row.line for row in self.rows}):
             self.rows.append(next(row for row in view.index.rows if row.line == line))
         events = [row for row in self.rows if row.kind is RowKind.EVENT and row.label <= view.words]
@@ -61,12 +61,15 @@ class Candidates:
         self.rarity = {figure: view.index.rarity(figure) for figure in self.figures}
         self.of_figure: dict[Figure, list[Candidate]] = {figure: [] for figure in self.figures}
         self.in_row: defaultdict[tuple[Figure, Row], list[Candidate]] = defaultdict(list)
+        comparable = {figure: comparable_cells(figure, view, self.rows) for figure in self.figures}
         for row in self.rows:
             cells = [*row.cells, *self._worked_out(row)]
             for figure in self.figures:
-                found = [Candidate(figure, row, cell, fit) for cell in cells if (fit := agreement(figure, cell))]
-                if _FOR_EACH_PERSON.match(view.sentence.text, figure.end):
-                    found = [each for each in found if not each.cell.counts_people]
+                found = [
+                    Candidate(figure, row, cell, fit)
+                    for cell in filter(comparable[figure], cells)
+                    if (fit := agreement(figure, cell))
+                ]
                 if figure.part is Part.DIFFERENCE:
                     found = self._readings_of_a_difference(found)
                 elif figure.part is Part.DOSE and row.kind is RowKind.TEXT:

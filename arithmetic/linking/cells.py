@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.query import LineKey, Role
@@ -45,8 +46,9 @@ class ArmName:
     """The column's number from 1, as in "cohort 2", or 0 for the total of all arms."""
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
+    """One number of a row. It is a tuple, which is quick to build, since a large record has 100,000 of them."""
+
     part: Part
     value: float
     text: str

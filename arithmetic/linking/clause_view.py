@@ -3,10 +3,17 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from mgnet_ctr.arithmetic.linking.arm_mentions import Mention, arms_of_runs, compared_arms, find_mentions
+from mgnet_ctr.arithmetic.linking.arm_mentions import (
+    Mention,
+    arms_of_runs,
+    compared_arms,
+    find_mentions,
+    with_the_other_arm,
+)
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Row
+from mgnet_ctr.arithmetic.linking.implied_arms import follows_a_conjunction
 from mgnet_ctr.arithmetic.linking.row_index import RowIndex
 from mgnet_ctr.arithmetic.outcomes.declared_outcomes import declared_outcomes
 from mgnet_ctr.statements.claims.clauses import Clause, Sentence, Word, split_claims
@@ -104,19 +111,34 @@ class ClauseView:
             if found.start() >= self.clause.start and (earlier := self._earlier_mentions(arms)):
                 mentions.append(Mention(*found.span(), earlier[0 if found[1] == "former" else -1].arms))
         mentions.sort(key=lambda mention: mention.start)
+        runs = self._runs_of_one_arm()
+        in_order = [run[0].run for run in runs]
+        mentions = with_the_other_arm(text, mentions, runs, arms)
+        mentions = [each for each in mentions if self.clause.start <= each.start < self.clause.end]
         named = NamedArms(mentions, compared=compared_arms(text, self.clause.figures, mentions, arms))
-        # "Fell by 3 on A and by 5 on B" gives each arm's change, but "3 lower on A than on B" gives neither's.
-        changes = sum(run[0].part is Part.DIFFERENCE for run in self.runs.values())
-        parts = OF_ONE_ARM | {Part.DIFFERENCE} if changes > 1 else OF_ONE_ARM
-        runs = {number: run for number, run in self.runs.items() if run[0].part in parts}
-        in_order = sorted(runs, key=lambda number: runs[number][0].start)
-        found_arms = arms_of_runs(text, [runs[number] for number in in_order], mentions)
+        found_arms = arms_of_runs(text, runs, mentions)
         earlier = self._earlier_mentions(arms) if not mentions and len(in_order) > 1 else []
         if earlier and len(in_order) % len(earlier) == 0:
             found_arms = [earlier[turn % len(earlier)] for turn in range(len(in_order))]
             named.is_borrowed = True
         named.of_run = {number: mention for number, mention in zip(in_order, found_arms, strict=True) if mention}
         return named
+
+    def _runs_of_one_arm(self) -> list[list[Figure]]:
+        """Returns the runs that each give one arm's value, in text order.
+
+        "Fell by 3 on A and 5 on B" gives each arm's change, but "3 lower on A than on B" gives neither's.
+        """
+        text, runs = self.sentence.text, sorted(self.runs.values(), key=lambda run: run[0].start)
+        runs = [run for run in runs if run[0].part in OF_ONE_ARM | {Part.DIFFERENCE}]
+        changes = sum(run[0].part is Part.DIFFERENCE for run in runs)
+        has_a_partner = any(
+            run[0].part is Part.DIFFERENCE
+            and text.endswith(" by ", 0, run[0].start)
+            and follows_a_conjunction(text, following[0])
+            for run, following in pairwise(runs)
+        )
+        return [run for run in runs if run[0].part in OF_ONE_ARM or changes > 1 or has_a_partner]
 
     def _earlier_mentions(self, arms: Sequence[ArmName]) -> list[Mention]:
         """Returns the arm mentions, in order, of the nearest earlier clause that names several arms."""

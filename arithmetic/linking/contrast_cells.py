@@ -1,7 +1,7 @@
 """Cells that are worked out from two others: differences, ratios, changes, sums, and which is higher."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import replace
 
 from mgnet_ctr.arithmetic.linking.arm_cells import count_cells, written
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind

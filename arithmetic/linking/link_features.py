@@ -84,7 +84,8 @@ class LinkFeatures:
         return np.array(rows, dtype=np.float32)
 
     def _share(self, words: frozenset[str], said: frozenset[str]) -> float:
-        return self.view.index.weight(words & said) / max(self.view.index.weight(words), 1)
+        shared = words & said
+        return self.view.index.weight(shared) / max(self.view.index.weight(words), 1) if shared else 0.0
 
     def _phrases(self, figure: Figure) -> tuple[frozenset[str], frozenset[str]]:
         """Returns the words before the figure's run, back to the start of its list item, and those just after it."""

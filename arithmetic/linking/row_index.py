@@ -57,6 +57,10 @@ class RowIndex:
             if cell.origin is Origin.POSTED and len(cell.arms) == len(cell.lines) == 1
         }
 
+    @cached_property
+    def arm_words(self) -> frozenset[str]:
+        return frozenset(word for arms in {row.arms for row in self.rows} for arm in arms for word in arm.words)
+
     def weight(self, words: Iterable[str]) -> float:
         """Returns the summed weight of the words. A word that few tables have weighs more."""
         return math.fsum(self._weights.get(word, 1.5) for word in words)

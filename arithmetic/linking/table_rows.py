@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import replace
 from functools import lru_cache
 
 from mgnet_ctr.arithmetic.checks.significance import is_significant
@@ -72,7 +72,7 @@ def _arm_names(trial: Trial, role: Role, groups: Sequence[Group]) -> tuple[ArmNa
         if trial.is_extract and not group.description and place < len(trial.tables.arms):
             arm = trial.tables.arms[place]  # An extract's event tables only number their cohorts.
         described = " ".join([group.description[:300], *((arm.group.title, *arm.interventions) if arm else ())])
-        described += " control" if re.search(sign, kinds[place]) else f" {TESTED}"
+        described += " control comparison comparator" if re.search(sign, kinds[place]) else f" {TESTED}"
         described += " combination" * bool(re.search(r"\+|\b(?:plus|and|with)\b", group.title.lower()))
         words = frozenset() if re.fullmatch(r"Cohort \d", group.title) else _words(group.title)
         names.append(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from copy import replace
 from functools import lru_cache
 
 from mgnet_ctr.arithmetic.linking.arm_cells import written

@@ -1,7 +1,7 @@
 """Rows that set two trials side by side, so that their arms can be compared like those of one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from copy import replace
 
 from mgnet_ctr.arithmetic.linking.arm_cells import count_cells
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Cell, Row, RowKind

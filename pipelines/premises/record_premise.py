@@ -89,9 +89,10 @@ def shown_passages(case: Case, room: int) -> list[Shown]:
         limit = WORDS_IF_NOT + (WORDS_IF_LIKELY - WORDS_IF_NOT) * is_central * (0.5 if passage.topic == OVERVIEW else 1)
         limit = int(limit + WORDS_OF_EXCEPTIONS * (passage.section == ELIGIBILITY))
         body = writers[each.role].body(passage, [case.query.line(key) for key in each.keys], limit)
-        notes = (note.text for note in (case.check.notes if case.check else ()) if _is_on(note.lines, each))
+        notes = [note for note in (case.check.notes if case.check else ()) if _is_on(note.lines, each)]
+        body = "" if any(note.replaces_the_line for note in notes) else body
         each.heading = writers[each.role].heading(passage)
-        each.text = "; ".join(dict.fromkeys(filter(None, (body, *notes))))
+        each.text = "; ".join(dict.fromkeys(filter(None, (body, *(note.text for note in notes)))))
         if not own or size(_joined([*chosen, each], case)) <= room * (1.3 if is_central else 1):
             chosen.append(each)
             unmet[each.role] -= words

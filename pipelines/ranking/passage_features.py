@@ -17,6 +17,8 @@ from mgnet_ctr.trials.search.wording import concept_tokens, concepts
 from mgnet_ctr.trials.trial import SECTIONS
 
 BY_WORDS, FROM_ONE_TOPIC, FROM_EACH_SECTION, MOST_OF_OVERVIEW = 50, 14, 5, 45
+DOUBT_IN_TEXT = 0.75
+"""A number in running text is often about something else, so it takes a stronger doubt than a table's."""
 SAME_START = 5
 """Words that share this many first letters, as "diabetes" and "diabetic" do, count as a partial match."""
 
@@ -75,19 +77,21 @@ class PassageFeatures:
         }
 
     def doubt_in(self, passage: Passage) -> float:
-        """Returns the probability that a table's passage belies one of the clause's figures, or 0 if that is unlikely.
+        """Returns the probability that a passage belies one of the clause's figures, or 0 if that is unlikely.
 
         Such a passage must be read, since the arithmetic's note on the figure is shown only beside it.
         """
-        links = self._linked.get(passage, []) if passage.kind in ("row", "Analysis", "Enrolment") else []
-        return max((link.wrong for link in links if link.wrong > 0.5 and link.figure.part not in VERBAL), default=0)
+        links = self._linked.get(passage, [])
+        bar = 0.5 if passage.kind in ("row", "Analysis", "Enrolment") else DOUBT_IN_TEXT
+        return max((link.wrong for link in links if link.wrong > bar and link.figure.part not in VERBAL), default=0)
 
     def _weight(self, words: Iterable[str]) -> float:
         """Returns the summed weight of the words. A word that few candidates have weighs more."""
         return math.fsum(1 / math.sqrt(self._holders[word] or 1) for word in words)
 
     def _share(self, words: frozenset[str], said: frozenset[str]) -> float:
-        return self._weight(words & said) / max(self._weight(words), 0.1)
+        shared = words & said
+        return self._weight(shared) / max(self._weight(words), 0.1) if shared else 0.0
 
     def matrix(self) -> np.ndarray:
         """Returns the features, as (passages, features).

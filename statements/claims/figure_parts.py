@@ -21,6 +21,7 @@ _PEOPLE = "(?:patients|participants|subjects|people|children|adults|women|men)"
 _PEOPLE_BEFORE = re.compile(rf"\b(?:{_PEOPLE}|those|aged) $")
 _OF_AGE = re.compile("older|younger")
 PEOPLE_AFTER = re.compile(rf"(?: (?!in|for|among|with)[\w-]+){{0,2}} {_PEOPLE}\b")
+_OF_A_GROUP = re.compile(r" of (?:the )?(?:[\w/-]+ ){0,3}(?:arm|group|cohort)")
 _TIME_BEFORE = re.compile(r"\b(hour|day|week|month|year)s? $")
 _TIME_PREPOSITION = re.compile(r"\b(?:at|after|for|during|by|through|until|every|first) $")
 _INTERVAL = re.compile(rf"\b(?:cis?|cri|intervals?|iqr|range|limits)\b[)\]]?(?:{_LINK[:-1]}from )?{_LINK}")
@@ -138,7 +139,7 @@ def _part(text: str, figure: Figure, previous: Figure | None, following: Figure 
         is_adjective = re.search(r"-[a-z]+$", text[figure.start : figure.end])
         if is_adjective or (_TIME_PREPOSITION.search(before) and figure.step == 1 and figure.relation == "="):
             return Part.TIME
-    is_a_change = before.endswith(" by ") and not PEOPLE_AFTER.match(after)
+    is_a_change = before.endswith(" by ") and not (PEOPLE_AFTER.match(after) or _OF_A_GROUP.match(after))
     if _COMPARATIVE_AFTER.match(after) or is_a_change or figure.unit == POINTS:
         return Part.DIFFERENCE
     if _DOSE_UNIT.fullmatch(figure.unit) and figure.value > 0:
@@ -159,7 +160,17 @@ def _opens_interval(text: str, figure: Figure, previous: Figure | None, followin
         return True
     if previous is None or not _BRACKET_GAP.fullmatch(text[previous.end : figure.start]):
         return False
-    return figure.value <= previous.value <= following.value and figure.value < following.value
+    # A miscopied value or limit breaks the order, so "62 (74-85)" is known by its shape alone.
+    is_alone_in_brackets = (
+        text[previous.end : figure.start].strip() in ("(", "[")
+        and text[following.end : following.end + 1] in (")", "]")
+        and following.unit in ("", previous.unit)
+        and (gap.strip() != "and" and previous.relation == figure.relation == following.relation == "=")
+        and previous.part not in (Part.TIME, Part.SIZE, Part.DOSE)
+    )
+    return is_alone_in_brackets or (
+        figure.value <= previous.value <= following.value and figure.value < following.value
+    )
 
 
 def _with_ranges(text: str, figures: list[Figure]) -> list[Figure]:

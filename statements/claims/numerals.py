@@ -52,6 +52,8 @@ _NUMERAL = re.compile(
 def numerals(text: str) -> Iterator[Figure]:
     """Yields each number as an AMOUNT or a RATIO. `figure_parts` then refines its role from the words around it."""
     for found in _NUMERAL.finditer(text):
+        if found[0] == "one" and text.endswith(("no ", "no-"), 0, found.start()):
+            continue  # "No one" is a word for zero.
         relation = _name(found["before"], _BEFORE) or _name(found["after"], _AFTER) or "="
         hedge = _name(found["hedge"], _HEDGES)
         figure = Figure(*found.span(), Part.AMOUNT, 0, relation=relation, hedge=hedge)

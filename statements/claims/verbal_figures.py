@@ -7,6 +7,8 @@ from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.units import PERCENT
 
 NEGATION = re.compile(r"\b(?:not?|neither|nor|never|without|failed to)\b|n't\b")
+_FALLING_SHORT = re.compile(r"\b(?:missed|missing|short of|approach(?:ed|ing)) (?:\w+ ){0,2}$|\bnone\b[^,;]*$")
+"""These negate "significant" alone: "narrowly missed significance", "none of the doses differed significantly"."""
 OFTEN = r"(?: (?:common(?:ly)?|frequent(?:ly)?|often|likely))?"
 _OUTCOME = r"(?=(?: [\w-]+){0,3} (?:outcome|end[ -]?point)s?\b|\))"
 _WORDS = {
@@ -46,6 +48,7 @@ def verbal_figures(text: str, start: int, end: int) -> Iterator[Figure]:
             if before and before.search(text, max(found.start() - 60, 0), found.start()):
                 continue
             is_negated = part not in (Part.AMOUNT, Part.OUTCOME_RANK) and found.start() >= negated_from
+            is_negated |= part is Part.SIGNIFICANCE and bool(_FALLING_SHORT.search(text, start, found.start()))
             if part is Part.SHARE:
                 yield Figure(
                     *found.span(), part, value, unit=PERCENT, relation="<=" if is_negated else ">", is_implied=True

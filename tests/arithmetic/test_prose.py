@@ -173,3 +173,16 @@ def test_a_count_of_people_does_not_confirm_a_rate_for_each_person(leaning):
 def test_one_wrong_end_of_an_interval_is_doubted_beside_counts_of_another_population(links):
     statement = "Progression occurred in 81 (45%) and 112 (62%) patients (HR for PFS 0.62; 95% CI, 0.49 to 0.88)."
     assert "0.88" in wrong_ones(links(statement, context=f"We report a trial. {statement}"))
+
+
+def test_an_interval_out_of_order_is_still_an_interval(links):
+    statement = "Median PFS was 14.2 months (12.1–16.8) with fictumab and 9.6 months ({}–11.3) with placebo."
+    assert wrong_ones(links(statement.format("8.0"))) == []
+    assert wrong_ones(links(statement.format("12.4"))) == ["12.4"]
+
+
+@pytest.mark.parametrize("words", ["narrowly missed", "fell short of", "did not reach"])
+def test_falling_short_of_significance_denies_it(links, words):
+    statement = f"The difference in {{}} survival {words} significance."
+    assert wrong_ones(links(statement.format("overall"))) == []
+    assert wrong_ones(links(statement.format("progression-free"))) == ["significance"]

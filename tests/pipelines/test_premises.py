@@ -59,4 +59,4 @@ def test_a_criterion_with_alternatives_is_not_failed_where_one_is_met():
         return " ".join(record_premise(case, 100) for case in cases_of(Query(statement, trial), uses_arithmetic=True))
 
     assert "is not under 100" in notes(9)
-    assert "is not under 100" not in notes(2)
+    assert "transfusion" in notes(2) and "100" not in notes(2)

@@ -36,6 +36,9 @@ def figures(text):
         ("Phase 3 in type 2 diabetes and COVID-19, from June 2013", ""),
         ("It was safe (Table 2) [3,4], as Fiction et al. 2019 found (NCT99999901; Fig. 3).", ""),
         ("It beat placebo.12", ""),
+        ("Pressure was 62 (74–85)", "AMOUNT 62, LOWER 74, UPPER 85"),
+        ("It was achieved by 38% of the fictumab group", "SHARE 38"),
+        ("No one had it", ""),
     ],
 )
 def test_each_number_gets_its_part(text, expected):
