@@ -13,7 +13,8 @@ from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
 from mgnet_ctr.arithmetic.linking.link_features import doubt, has_other_statistic
 from mgnet_ctr.arithmetic.linking.link_model import Link, fitted_model
 from mgnet_ctr.arithmetic.linking.other_readings import without_explained_doubts
-from mgnet_ctr.arithmetic.linking.row_index import row_index
+from mgnet_ctr.arithmetic.linking.row_headings import with_headings_checked
+from mgnet_ctr.arithmetic.linking.rows.row_index import row_index
 from mgnet_ctr.statements.claims.clauses import Clause, Sentence, split_claims
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.verbal_figures import NEGATION
@@ -69,7 +70,8 @@ def check_clauses(query: Query, sentence: Sentence) -> list[ClauseCheck]:
 
 def _check(candidates: Candidates) -> ClauseCheck:
     view = candidates.view
-    links = without_explained_doubts(fitted_model().links(candidates), candidates)
+    links = with_headings_checked(fitted_model().links(candidates), candidates)
+    links = without_explained_doubts(links, candidates)
     check = ClauseCheck(view, tuple(links), swapped_arms=_swapped_arms(links, candidates))
     if wrong := [link for link in links if _is_surely_wrong(link, links, candidates)]:
         return replace(check, calculation=Calculation(False, worked_steps(wrong, view.sentence), lines_of(wrong)))

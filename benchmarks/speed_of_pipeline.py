@@ -15,6 +15,7 @@ from mgnet_ctr.modeling_mgnet.backends.backbones import fastest_precision
 from mgnet_ctr.training.generation.generate import generate_examples
 from mgnet_ctr_app.sources import EXAMPLE_PAPER
 
+EXAMPLE_EXTRACT = EXAMPLE_TRIAL.with_name("fictional_extract.json")
 BATCH_SIZES = (1, 4)
 ON_ANY_TRIAL = (
     "Pregnant women could take part.",
@@ -40,6 +41,7 @@ def records_by_size(setting: Setting) -> list[Path]:
 def pipeline_against_bart(setting: Setting) -> Race:
     queries = [example.query for example in setting.dev()]
     check = warm_pipeline()
+    check({"statement": ON_ANY_TRIAL[0], "primary": EXAMPLE_EXTRACT, "section": "Eligibility"})  # Loads their member.
     ours = timed(f"The shipped pipeline, {len(queries)} statements of dev.json", lambda: check(queries))
     check = None
     gc.collect()

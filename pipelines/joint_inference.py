@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mgnet_ctr.arithmetic.linking.row_index import row_index
+from mgnet_ctr.arithmetic.linking.rows.row_index import row_index
 from mgnet_ctr.modeling_mgnet.configuration_ensemble import EnsembleConfig
 from mgnet_ctr.modeling_mgnet.members.modeling_joint import RELATIONS
 from mgnet_ctr.modeling_mgnet.modeling_ensemble import EnsembleModel

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from mgnet_ctr.arithmetic.calculation import Calculation
 from mgnet_ctr.arithmetic.checks.limits import limit_facts
 from mgnet_ctr.arithmetic.checks.steps import VERDICTS, lines_of, short_name, stated, worked_steps
-from mgnet_ctr.arithmetic.linking.arm_cells import written
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
 from mgnet_ctr.arithmetic.linking.cells import Cell, Row, RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
 from mgnet_ctr.arithmetic.linking.contrast_cells import arm_values
 from mgnet_ctr.arithmetic.linking.link_model import Link
+from mgnet_ctr.arithmetic.linking.rows.arm_cells import written
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.units import PERCENT
 from mgnet_ctr.statements.query import LineKey

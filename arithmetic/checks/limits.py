@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from mgnet_ctr.arithmetic.checks.steps import stated
-from mgnet_ctr.arithmetic.linking.arm_cells import written
 from mgnet_ctr.arithmetic.linking.arm_mentions import GENERAL_WORDS
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
 from mgnet_ctr.arithmetic.linking.cells import Cell
 from mgnet_ctr.arithmetic.linking.clause_view import NEAR
+from mgnet_ctr.arithmetic.linking.rows.arm_cells import written
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.units import unit_text
 from mgnet_ctr.statements.query import LineKey

@@ -14,7 +14,7 @@ from mgnet_ctr.arithmetic.linking.arm_mentions import (
 )
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Row
 from mgnet_ctr.arithmetic.linking.implied_arms import follows_a_conjunction
-from mgnet_ctr.arithmetic.linking.row_index import RowIndex
+from mgnet_ctr.arithmetic.linking.rows.row_index import RowIndex
 from mgnet_ctr.arithmetic.outcomes.declared_outcomes import declared_outcomes
 from mgnet_ctr.statements.claims.clauses import Clause, Sentence, Word, split_claims
 from mgnet_ctr.statements.claims.context import read_context, sentences_before

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from copy import replace
 
-from mgnet_ctr.arithmetic.linking.arm_cells import count_cells, written
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
+from mgnet_ctr.arithmetic.linking.rows.arm_cells import count_cells, written
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.units import PERCENT
 from mgnet_ctr.trials.search.wording import stem

@@ -7,10 +7,9 @@ from functools import cache
 import numpy as np
 
 from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
-from mgnet_ctr.arithmetic.linking.cells import Origin
 from mgnet_ctr.arithmetic.linking.link_features import LinkFeatures
 from mgnet_ctr.arithmetic.linking.link_weights import FITTED
-from mgnet_ctr.statements.claims.figure import Figure, Part
+from mgnet_ctr.statements.claims.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -35,13 +34,12 @@ class LinkModel:
 
     def links(self, candidates: Candidates) -> list[Link]:
         features = LinkFeatures(candidates, self.doubts)
-        links = [
+        return [
             self._link(figure, own, features.matrix(figure))
             if (own := candidates.of_figure.get(figure))
             else Link(figure)
             for figure in candidates.view.clause.figures
         ]
-        return [_following_the_results(link, links, candidates) for link in links]
 
     def _link(self, figure: Figure, candidates: list[Candidate], features: np.ndarray) -> Link:
         scores = np.maximum(features @ self.hidden + self.bias, 0) @ self.output
@@ -51,28 +49,6 @@ class LinkModel:
         likelier = wrong if wrong.sum() > right.sum() else right
         best = candidates[int(likelier.argmax())] if likelier.any() else None
         return Link(figure, float(wrong.sum()), float(right.sum()), best)
-
-
-def _following_the_results(link: Link, links: list[Link], candidates: Candidates) -> Link:
-    """Marks a time point or rank as wrong if it disagrees with the rows that the clause's results are linked to.
-
-    "5.1 at week 12" is wrong if 5.1 is the value at week 24, even though the table also has a row for week 12.
-    """
-    figure = link.figure
-    is_the_only = sum(other.figure.part is figure.part for other in links) == 1
-    if figure.part not in (Part.TIME, Part.OUTCOME_RANK) or not (is_the_only and link.best and link.right > 0.5):
-        return link
-    results = {
-        other.best.row: other.right
-        for other in sorted(links, key=lambda other: other.right)
-        if other.best and other.right > 0.5 and other.figure.is_exact and other.best.cell.origin is Origin.POSTED
-        if other.best.cell.part is not Part.SIZE
-        if figure.part is Part.OUTCOME_RANK or other.best.row.table == link.best.row.table
-    }
-    own = [each for row in results for each in candidates.in_row[figure, row]]
-    if not own or any(each.agreement.holds is not False for each in own):
-        return link
-    return Link(figure, wrong=results[own[0].row] * link.right, best=own[0])
 
 
 @cache

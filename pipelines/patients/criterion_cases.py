@@ -10,7 +10,7 @@ from typing import Literal
 from mgnet_ctr.arithmetic.checks.limits import limit_facts
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
-from mgnet_ctr.arithmetic.linking.row_index import row_index
+from mgnet_ctr.arithmetic.linking.rows.row_index import row_index
 from mgnet_ctr.pipelines.patients.patient_notes import PatientNote, Span
 from mgnet_ctr.pipelines.premises.excerpts import excerpt
 from mgnet_ctr.statements.claims.clauses import split_claims

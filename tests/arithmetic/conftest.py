@@ -55,6 +55,9 @@ def _dose_record():
             {"Week 4": [-3.1, -6.0, 0.5], "Week 12": [-5.5, -11.4, -1.2]},
             "PRIMARY",
         ),
+        _outcome(
+            "Participants Whose Pain Fell by at Least 30%", "percent", {"": [47.5, 62.5, 27.5]}, statistic="NUMBER"
+        ),
         _outcome("Body Weight", "kg", {"Baseline": [81.0, 80.4, 79.9], "Week 12": [80.0, 77.9, 80.6]}),
         _outcome(
             "Number of Participants With a Migraine Attack",

@@ -186,3 +186,15 @@ def test_falling_short_of_significance_denies_it(links, words):
     statement = f"The difference in {{}} survival {words} significance."
     assert wrong_ones(links(statement.format("overall"))) == []
     assert wrong_ones(links(statement.format("progression-free"))) == ["significance"]
+
+
+def test_a_declared_outcome_is_held_to_its_time_frame(links):
+    statement = "The primary outcome was the change in systolic blood pressure at week {}."
+    assert wrong_ones(links(statement.format(12), "doses")) == []
+    assert wrong_ones(links(statement.format(26), "doses")) == ["week 26"]
+
+
+def test_a_threshold_is_held_to_the_title_of_the_row_that_has_the_results(links):
+    statement = "Pain fell by at least {}% in 62.5% of patients on notrealin 20 mg and 27.5% on placebo."
+    assert wrong_ones(links(statement.format(30), "doses")) == []
+    assert wrong_ones(links(statement.format(50), "doses")) == ["at least 50%"]

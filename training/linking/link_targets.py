@@ -11,7 +11,7 @@ from mgnet_ctr.arithmetic.checks.agreement import agreement
 from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
 from mgnet_ctr.arithmetic.linking.link_features import LinkFeatures
-from mgnet_ctr.arithmetic.linking.row_index import row_index
+from mgnet_ctr.arithmetic.linking.rows.row_index import row_index
 from mgnet_ctr.statements.claims.clauses import split_claims
 from mgnet_ctr.statements.claims.figure import OF_ONE_ARM, VERBAL, Figure, Part
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, NOT_ADDRESSED, Example, Mark

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from mgnet_ctr.arithmetic.linking.candidates import Candidates
 from mgnet_ctr.arithmetic.linking.cells import RowKind
 from mgnet_ctr.arithmetic.linking.clause_view import ClauseView
-from mgnet_ctr.arithmetic.linking.row_index import row_index
+from mgnet_ctr.arithmetic.linking.rows.row_index import row_index
 from mgnet_ctr.statements.claims.clauses import Word, split_claims
 from mgnet_ctr.statements.query import CONTRADICTION, ENTAILMENT, Example
 from mgnet_ctr.trials.search.wording import concepts, stem

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from copy import replace
 
-from mgnet_ctr.arithmetic.linking.arm_cells import count_cells
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Cell, Row, RowKind
+from mgnet_ctr.arithmetic.linking.rows.arm_cells import count_cells
 from mgnet_ctr.statements.claims.figure import Part
 
 

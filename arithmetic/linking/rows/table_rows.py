@@ -6,10 +6,10 @@ from copy import replace
 from functools import lru_cache
 
 from mgnet_ctr.arithmetic.checks.significance import is_significant
-from mgnet_ctr.arithmetic.linking.arm_cells import count_behind, count_cells, total_cells, written
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Cell, Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.contrast_cells import CHANGE
-from mgnet_ctr.arithmetic.linking.text_rows import text_cells
+from mgnet_ctr.arithmetic.linking.rows.arm_cells import count_behind, count_cells, total_cells, written
+from mgnet_ctr.arithmetic.linking.rows.text_rows import text_cells
 from mgnet_ctr.statements.claims.figure import Part
 from mgnet_ctr.statements.claims.typography import plain
 from mgnet_ctr.statements.claims.units import PERCENT, UNIT, unit_name

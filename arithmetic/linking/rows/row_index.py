@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from mgnet_ctr.arithmetic.linking.cells import Origin, Row, RowKind
-from mgnet_ctr.arithmetic.linking.table_rows import table_rows
-from mgnet_ctr.arithmetic.linking.text_rows import text_rows
-from mgnet_ctr.arithmetic.linking.two_trials import joined_rows
+from mgnet_ctr.arithmetic.linking.rows.table_rows import table_rows
+from mgnet_ctr.arithmetic.linking.rows.text_rows import text_rows
+from mgnet_ctr.arithmetic.linking.rows.two_trials import joined_rows
 from mgnet_ctr.statements.claims.context import abbreviations
 from mgnet_ctr.statements.claims.figure import SLACK, Figure, Part
 from mgnet_ctr.statements.query import LineKey, Query, Role

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from copy import replace
 from functools import lru_cache
 
-from mgnet_ctr.arithmetic.linking.arm_cells import written
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
+from mgnet_ctr.arithmetic.linking.rows.arm_cells import written
 from mgnet_ctr.statements.claims.figure import Figure, Part
 from mgnet_ctr.statements.claims.figure_parts import read_figures
 from mgnet_ctr.statements.claims.typography import plain, without_references

@@ -1,0 +1,1 @@
+"""Builds rows of cells from a record, and finds the rows that a clause may refer to."""
