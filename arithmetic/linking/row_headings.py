@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mgnet_ctr.arithmetic.checks.agreement import Agreement
 from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates
 from mgnet_ctr.arithmetic.linking.cells import Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.link_model import Link
@@ -44,18 +45,21 @@ def _against_the_declared_outcome(link: Link, links: Sequence[Link], candidates:
 def _against_the_threshold(link: Link, links: Sequence[Link], candidates: Candidates) -> Link | None:
     """Returns a doubt where "a fall of at least 50% in 8 of 13" gives the result of "a fall of at least 30%"."""
     figure = link.figure
-    if figure.relation == "=" or figure.is_implied or figure.part in VERBAL | {Part.P_VALUE, Part.TIME}:
+    if (
+        figure.relation == "="
+        or not figure.unit
+        or figure.is_implied
+        or figure.part in VERBAL | {Part.P_VALUE, Part.TIME}
+    ):
         return None
     results = {row: right for row, right in _rows_of_the_results(links).items() if row.kind is RowKind.OUTCOME}
     own = [
-        each
+        Candidate(figure, row, cell, Agreement(any(other.figure.value == cell.value for other in links)))
         for row in results
-        for each in candidates.in_row[figure, row]
-        if each.cell.origin is Origin.HEADING
-        if (each.cell.relation[0], each.cell.unit) == (figure.relation[0], figure.unit)
+        for cell in row.cells
+        if cell.origin is Origin.HEADING and (cell.relation[0], cell.unit) == (figure.relation[0], figure.unit)
     ]
-    is_stated_too = any(other.figure.value == each.cell.value for other in links for each in own)
-    return _doubt(link, own, results[own[0].row]) if own and not is_stated_too else None
+    return _doubt(link, own, results[own[0].row]) if own else None
 
 
 def _is_the_only(link: Link, links: Sequence[Link]) -> bool:
