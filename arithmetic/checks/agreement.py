@@ -40,6 +40,8 @@ def agreement(stated: Figure, cell: Cell) -> Agreement | None:
     is_natural |= (
         bool(stated.unit) and stated.unit == cell.unit and {stated.part, cell.part} == {Part.DOSE, Part.AMOUNT}
     )
+    # A table gives the percent sign once, in the row's name: "HbA1c (%): 7.4".
+    is_natural |= (stated.part, cell.part) == (Part.AMOUNT, Part.SHARE) and stated.step < 1 and not stated.unit
     # The interval of a fall, written without its signs, has its ends the other way round.
     is_turned = {stated.part, cell.part} == {Part.LOWER, Part.UPPER} and stated.value * cell.value < 0
     is_natural |= is_turned

@@ -127,12 +127,14 @@ def _plainest(mention: Mention, words: Sequence[Word], arms: Sequence[ArmName]) 
 def arms_of_runs(text: str, runs: Sequence[Sequence[Figure]], mentions: Sequence[Mention]) -> list[Mention | None]:
     """Finds the arm of each run of figures: "5% on A and 9% on B", "on A 5%, on B 9%", "5% and 9% on A and B".
 
-    The two ends of "from 19 to 21" belong to one arm.
+    The two ends of "from 19 to 21" belong to one arm, as do both units of "7% (53 mmol/mol)".
     """
     spans: list[list[Figure]] = []
     span_of_run = []
     for run in runs:
-        if spans and _UP_TO.fullmatch(text, spans[-1][-1].end, run[0].start):
+        gap = text[spans[-1][-1].end : run[0].start] if spans else ""
+        is_converted = gap in (" (", " [") and spans[-1][0].unit and run[0].unit not in ("", spans[-1][0].unit)
+        if _UP_TO.fullmatch(gap) or is_converted:
             spans[-1] += run
         else:
             spans.append(list(run))

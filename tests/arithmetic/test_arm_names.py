@@ -66,3 +66,12 @@ def test_both_ends_of_a_change_belong_to_one_arm(links):
 def test_a_number_of_arms_is_no_count_of_patients(links):
     found = dict(links("Nausea was seen in the two arms."))
     assert found["two"].wrong < 0.1
+
+
+def test_a_value_repeated_in_another_unit_keeps_the_lists_order(links):
+    statement = (
+        "Body weight at week 12 was {} kg (176 mmol), {} kg (171 mmol) and 80.6 kg (178 mmol) "
+        "with notrealin 5 mg, notrealin 20 mg and placebo, respectively."
+    )
+    assert wrong_ones(links(statement.format("80.0", "77.9"), "doses")) == []
+    assert wrong_ones(links(statement.format("77.9", "80.0"), "doses"))

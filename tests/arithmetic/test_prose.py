@@ -198,3 +198,9 @@ def test_a_threshold_is_held_to_the_title_of_the_row_that_has_the_results(links)
     statement = "Pain fell by at least {}% in 62.5% of patients on notrealin 20 mg and 27.5% on placebo."
     assert wrong_ones(links(statement.format(30), "doses")) == []
     assert wrong_ones(links(statement.format(50), "doses")) == ["at least 50%"]
+
+
+def test_a_percentage_is_checked_where_only_the_rows_name_has_the_sign(links):
+    statement = "Pain fell by at least 30% (%): {} for notrealin 20 mg, 27.5 for placebo."
+    assert wrong_ones(links(statement.format("62.5"), "doses")) == []
+    assert wrong_ones(links(statement.format("67.5"), "doses")) == ["67.5"]
