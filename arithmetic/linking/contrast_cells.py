@@ -1,7 +1,7 @@
 """Cells that are worked out from two others: differences, ratios, changes, sums, and which is higher."""
 
 from collections.abc import Iterator, Sequence
-from copy import replace
+from dataclasses import replace
 
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
 from mgnet_ctr.arithmetic.linking.rows.arm_cells import count_cells, written
@@ -36,21 +36,21 @@ def contrast_cells(row: Row, first: int, second: int, compares_counts: bool) -> 
     for a, b in pairs:
         both, gap = f"{a.text} vs {b.text}", a.value - b.value
         # The difference of two rounded values can be one step out.
-        cell = replace(a, lines=a.lines + b.lines, arms=(first, second), origin=Origin.BETWEEN_ARMS, step=2 * a.step)
+        cell = a._replace(lines=a.lines + b.lines, arms=(first, second), origin=Origin.BETWEEN_ARMS, step=2 * a.step)
         gap_text = f"{gap:.1f} points" if a.unit == PERCENT else written(round(gap, 6))
-        yield replace(cell, part=Part.DIFFERENCE, value=gap, text=f"{both}, a difference of {gap_text.lstrip('-')}")
+        yield cell._replace(part=Part.DIFFERENCE, value=gap, text=f"{both}, a difference of {gap_text.lstrip('-')}")
         if a.value * b.value > 0:
-            ratio, cell = a.value / b.value, replace(cell, step=0, counts_people=False)
-            yield replace(cell, part=Part.RATIO, value=ratio, unit="", text=f"{both}, a ratio of {ratio:.2f}")
+            ratio, cell = a.value / b.value, cell._replace(step=0, counts_people=False)
+            yield cell._replace(part=Part.RATIO, value=ratio, unit="", text=f"{both}, a ratio of {ratio:.2f}")
             relative = f"{both}, a relative difference of {abs(100 * ratio - 100):.0f}%"
-            yield replace(cell, part=Part.DIFFERENCE, value=100 * ratio - 100, unit=PERCENT, text=relative)
+            yield cell._replace(part=Part.DIFFERENCE, value=100 * ratio - 100, unit=PERCENT, text=relative)
     if pairs:
         a, b = min(pairs, key=lambda pair: (pair[0].part is Part.AMOUNT) != compares_counts)
         sign = _sign(a.value - b.value)
         text = f"{a.text} is {('the same as', 'more than', 'less than')[sign]} {b.text}"
         for part in (Part.COMPARISON, Part.CHANGE):
             cell = Cell(part, sign, text, a.lines + b.lines, (first, second), origin=Origin.BETWEEN_ARMS)
-            yield replace(cell, is_unclear=min(a.value, b.value) < 0)  # Is a fall of 9 "greater" than one of 5?
+            yield cell._replace(is_unclear=min(a.value, b.value) < 0)  # Is a fall of 9 "greater" than one of 5?
 
 
 def change_cells(row: Row) -> Iterator[Cell]:
@@ -60,9 +60,9 @@ def change_cells(row: Row) -> Iterator[Cell]:
         for cell in arm_values(row, arm)[:1]:
             if row.baseline and (start := arm_values(row.baseline, arm)):
                 change, text = round(cell.value - start[0].value, 6), f"from {start[0].text} to {cell.text}"
-                cell = replace(cell, value=change, text=text, lines=cell.lines + start[0].lines, step=2 * cell.step)
-                yield replace(
-                    cell, part=Part.DIFFERENCE, text=f"{text}, a change of {written(change)}", origin=Origin.DERIVED
+                cell = cell._replace(value=change, text=text, lines=cell.lines + start[0].lines, step=2 * cell.step)
+                yield cell._replace(
+                    part=Part.DIFFERENCE, text=f"{text}, a change of {written(change)}", origin=Origin.DERIVED
                 )
             elif not posts_changes:
                 continue

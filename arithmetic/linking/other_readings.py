@@ -1,7 +1,7 @@
 """Clears a write-up's doubted figure where another population or measure explains it better than a slip does."""
 
 from collections.abc import Sequence
-from copy import replace
+from dataclasses import replace
 from itertools import combinations
 
 from mgnet_ctr.arithmetic.linking.candidates import Candidate, Candidates, count_and_share

@@ -77,6 +77,8 @@ class _StoredEmbeddings(nn.Module):
 class _Int8Attention(FusedDisentangledAttention):
     """Projects queries, keys and values in one product, and attends in bfloat16 where the processor has it."""
 
+    together: SmoothedInt8Linear
+
     @classmethod
     def of(cls, attention: Any, positions: Tensor) -> _Int8Attention:
         attention.__class__ = cls

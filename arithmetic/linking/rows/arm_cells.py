@@ -1,7 +1,6 @@
 """Builds the cells for one arm's value: the posted number and the numbers derived from it."""
 
 from collections.abc import Iterator, Sequence
-from copy import replace
 
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin
 from mgnet_ctr.statements.claims.figure import Part
@@ -40,8 +39,8 @@ def count_behind(share: Cell, size: int) -> Iterator[Cell]:
     count = round(share.value * size / 100)
     if size and abs(100 * count / size - share.value) <= share.step / 2 + 1e-9 and share.step * size <= 100:
         text = f"{count}/{size} ({share.text})"
-        yield replace(
-            share, part=Part.AMOUNT, value=count, text=text, step=0, unit="", origin=Origin.DERIVED, counts_people=True
+        yield share._replace(
+            part=Part.AMOUNT, value=count, text=text, step=0, unit="", origin=Origin.DERIVED, counts_people=True
         )
 
 
@@ -56,6 +55,6 @@ def total_cells(cells: Sequence[Cell], arms: Sequence[int], total: int) -> Itera
     if len(counts) == len(arms):
         for cell in count_cells(int(sum(cell.value for cell in counts)), size, total, lines):
             origin = Origin.DERIVED if cell.origin is Origin.POSTED else cell.origin
-            yield replace(cell, origin=origin, relation=counts[0].relation)
+            yield cell._replace(origin=origin, relation=counts[0].relation)
     elif size:
         yield Cell(Part.SIZE, size, f"{size} analysed", lines, (total,), origin=Origin.DERIVED, counts_people=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from copy import replace
+from dataclasses import replace
 from functools import lru_cache
 
 from mgnet_ctr.arithmetic.checks.significance import is_significant
@@ -98,7 +98,7 @@ def _outcome_rows(trial: Trial, role: Role, outcome: Outcome) -> Iterator[Row]:
     detail_words = concepts(f"{details} {outcome.unit} {outcome.statistic} {outcome.dispersion} {outcome.kind}")
     shared = [*_heading_cells(outcome.title, line), *_heading_cells(outcome.time_frame, line)]
     shared += [
-        replace(cell, arms=(place,))
+        cell._replace(arms=(place,))
         for place, arm in enumerate(arms)
         for cell in _heading_cells(arm.title, line)
         if cell.part is Part.DOSE
@@ -146,7 +146,7 @@ def _name_flow_row(row: Row, label: str, period: str) -> None:
 
 
 def _heading_cells(text: str, line: LineKey) -> Iterator[Cell]:
-    return (replace(cell, origin=Origin.HEADING) for cell in text_cells(text, line))
+    return (cell._replace(origin=Origin.HEADING) for cell in text_cells(text, line))
 
 
 def _step(text: str) -> float:
@@ -185,8 +185,8 @@ def _value_cells(posted: Measurement, outcome: Outcome, role: Role) -> Iterator[
     )
     yield cell
     if re.search("proportion|probability", outcome.unit.lower()) and 0 <= posted.value <= 1:
-        cell = replace(
-            cell, part=Part.SHARE, value=100 * cell.value, step=100 * cell.step, unit=PERCENT, origin=Origin.DERIVED
+        cell = cell._replace(
+            part=Part.SHARE, value=100 * cell.value, step=100 * cell.step, unit=PERCENT, origin=Origin.DERIVED
         )
         yield cell
     if size:
@@ -198,8 +198,8 @@ def _value_cells(posted: Measurement, outcome: Outcome, role: Role) -> Iterator[
     for part, value in ((Part.SPREAD, posted.spread), (Part.LOWER, posted.lower), (Part.UPPER, posted.upper)):
         if value is not None:
             shown = f"{text} ({outcome.dispersion} {written(value) if part is Part.SPREAD else limits})"
-            yield replace(
-                cell, part=part, value=value * scale, text=shown, step=min(cell.step, scale * _step(written(value)))
+            yield cell._replace(
+                part=part, value=value * scale, text=shown, step=min(cell.step, scale * _step(written(value)))
             )
     if outcome.dispersion[:1].isdigit() and (level := re.match(r"\d+(?:\.\d+)?", outcome.dispersion)):
         yield Cell(Part.LEVEL, float(level[0]), outcome.dispersion, lines, cell.arms, unit=PERCENT)
@@ -258,7 +258,7 @@ def _event_rows(trial: Trial, role: Role) -> Iterator[Row]:
         if event.kind == "other" and not event.term and events.frequency_threshold:
             row.remark = f"only a floor, since events under {written(events.frequency_threshold)}% are not listed"
             row.cells = [
-                cell if cell.part is Part.SIZE else replace(cell, relation=">=")
+                cell if cell.part is Part.SIZE else cell._replace(relation=">=")
                 for cell in cells
                 if cell.origin is not Origin.COMPLEMENT
             ]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from copy import replace
 from functools import lru_cache
 
 from mgnet_ctr.arithmetic.linking.cells import Cell, Origin, Row, RowKind
@@ -36,7 +35,7 @@ def text_rows(trial: Trial, role: Role) -> Iterator[Row]:
         key = LineKey(role, line.section, line.index)
         if cells := list(text_cells(line.text, key)):
             if line.text.startswith(("Minimum age", "Maximum age")) and line.index in limits:
-                cells = [replace(cell, relation=limits[line.index]) for cell in cells]
+                cells = [cell._replace(relation=limits[line.index]) for cell in cells]
             details = concepts(f"{line.text[:LONGEST_TEXT]} {line.context[:200]}")
             near = frozenset().union(*(cell.near for cell in cells))
             yield Row(RowKind.TEXT, "", key, frozenset(), near, details, cells=cells)
@@ -65,9 +64,9 @@ def text_cells(original: str, line: LineKey) -> Iterator[Cell]:
             figure.relation,
             Origin.TEXT,
         )
-        cell = replace(cell, near=near, noun=next(iter(concept_tokens(text[figure.end : end])), ""))
+        cell = cell._replace(near=near, noun=next(iter(concept_tokens(text[figure.end : end])), ""))
         yield cell
         if figure.part is Part.DOSE and "/day" not in figure.unit:
             for times in (times for times, words in _TIMES_A_DAY.items() if re.search(words, text[figure.end : end])):
                 total = figure.value * times
-                yield replace(cell, value=total, text=f"{shown} {times} times a day, or {written(total)} a day")
+                yield cell._replace(value=total, text=f"{shown} {times} times a day, or {written(total)} a day")

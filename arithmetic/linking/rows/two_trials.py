@@ -1,7 +1,7 @@
 """Rows that set two trials side by side, so that their arms can be compared like those of one."""
 
 from collections.abc import Iterator, Sequence
-from copy import replace
+from dataclasses import replace
 
 from mgnet_ctr.arithmetic.linking.cells import ArmName, Cell, Row, RowKind
 from mgnet_ctr.arithmetic.linking.rows.arm_cells import count_cells
@@ -28,7 +28,7 @@ def joined_rows(first: Sequence[Row], second: Sequence[Row], are_extracts: bool)
         if either and are_extracts and either.kind is RowKind.EVENT:
             left, right = left or _nobody(totals[0]), right or _nobody(totals[1])
         if either and left and right:
-            moved = [replace(cell, arms=tuple(len(left.arms) + n for n in cell.arms)) for cell in right.cells]
+            moved = [cell._replace(arms=tuple(len(left.arms) + n for n in cell.arms)) for cell in right.cells]
             yield _named_by_trial(replace(either, arms=left.arms + right.arms, cells=left.cells + moved))
         elif either:
             yield _named_by_trial(either)
