@@ -12,6 +12,9 @@ from pathlib import Path
 
 import pytest
 
+# Tests also download without the package, which caps this timeout for itself.
+os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(os.environ.get("HF_HUB_ETAG_TIMEOUT") or 10), 3600))
+
 REPOSITORY = Path(__file__).resolve().parents[1]
 TOKENIZERS = {
     "bert": "cross-encoder/ms-marco-MiniLM-L6-v2",

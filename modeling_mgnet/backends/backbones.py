@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import constants, try_to_load_from_cache
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
@@ -15,6 +15,10 @@ from transformers import PreTrainedModel
 
 from mgnet_ctr.modeling_mgnet.backends.onednn_linear import x86_abilities
 from mgnet_ctr.trials.errors import InputError
+
+LONGEST_WAIT = 24 * 24 * 3600
+"""The Hub's client fails to connect with a timeout over 24 days, which people set to mean "wait for ever"."""
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT)
 
 LAYER_LISTS = {
     "bert": "encoder.layer",

@@ -1,4 +1,5 @@
 import copy
+import math
 
 import pytest
 import torch
@@ -73,7 +74,7 @@ def test_the_int8_form_keeps_a_members_answers_whatever_it_read_before(tiny_back
     AutoTokenizer.from_pretrained(tiny_backbone(kind)).save_pretrained(tmp_path)
     config = member_config({"model_type": "ctr-classifier", "lora_rank": 4, "frozen_layers": 1})
 
-    def answers(in_int8, order, adapter_size=0.1):
+    def answers(in_int8, order, adapter_size=0.06):
         backbone = load_backbone(BackboneSource(str(tmp_path)), config, torch.float32, in_int8)
         torch.manual_seed(0)
         member = backbone.member(config).requires_grad_(False).eval()
@@ -87,6 +88,6 @@ def test_the_int8_form_keeps_a_members_answers_whatever_it_read_before(tiny_back
         return [each[""].labels[0] for each in said[::order]]
 
     exact, rounded = answers(False, 1), answers(True, 1)
-    assert rounded == pytest.approx(exact, abs=0.03)
-    assert rounded != pytest.approx(answers(False, 1, adapter_size=0), abs=0.03)
+    without_adapters = answers(False, 1, adapter_size=0)
+    assert math.dist(rounded, exact) < math.dist(without_adapters, exact) / 4
     assert rounded == answers(True, -1)
