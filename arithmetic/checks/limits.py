@@ -1,6 +1,6 @@
 """Compares a described patient's values with the numeric limits in the eligibility criteria."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mgnet_ctr.arithmetic.checks.steps import stated
 from mgnet_ctr.arithmetic.linking.arm_mentions import GENERAL_WORDS
@@ -23,7 +23,7 @@ def limit_facts(candidates: Candidates) -> Iterator[tuple[str, LineKey]]:
     The verdict member decides whether the limit admits or excludes, and what its exceptions are.
     """
     pairs = list(_values_and_limits(candidates))
-    settled = met_alternatives(candidates)
+    settled = _met_parts(pairs, candidates)
     for figure, cell in pairs:
         said, line = stated(figure, candidates.view.sentence), cell.lines[0]
         if _is_a_change_in_a_level(figure, cell):
@@ -37,7 +37,11 @@ def met_alternatives(candidates: Candidates) -> dict[LineKey, str]:
 
     One value that meets its limit makes another's failure irrelevant, which the verdict member overlooks.
     """
-    pairs = [pair for pair in _values_and_limits(candidates) if not _is_a_change_in_a_level(*pair)]
+    return _met_parts(_values_and_limits(candidates), candidates)
+
+
+def _met_parts(limits: Iterable[tuple[Figure, Cell]], candidates: Candidates) -> dict[LineKey, str]:
+    pairs = [pair for pair in limits if not _is_a_change_in_a_level(*pair)]
     failed = [(figure, cell) for figure, cell in pairs if not _is_within(figure, cell)]
     return {
         cell.lines[0]: part

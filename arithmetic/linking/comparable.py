@@ -34,8 +34,5 @@ def _is_part_of_a_name(figure: Figure, text: str, rows: Sequence[Row]) -> bool:
 def is_named_by_an_arm_alone(row: Row, view: ClauseView) -> bool:
     """Whether a baseline row shares only an arm's name with the clause, as "Ethnicity, Placebo, Hispanic" may."""
     shared = (row.label | row.title) & view.words
-    return (
-        row.kind is RowKind.BASELINE
-        and bool(shared)
-        and shared <= view.index.arm_words < view.index.arm_words | row.label
-    )
+    of_arms = view.index.arm_words
+    return row.kind is RowKind.BASELINE and bool(shared) and shared <= of_arms and bool(row.label - of_arms)

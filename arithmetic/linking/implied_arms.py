@@ -19,6 +19,7 @@ _NAME = r"(?!the\b)[a-z][\w/-]*"
 _JOIN = r" (?:and|vs\.?|versus) (?:the )?"
 _LISTED_AFTER = re.compile(rf"(?: (?:arm|group))?{_JOIN}({_NAME})")
 _LISTED_BEFORE = re.compile(rf"({_NAME})(?: (?:arm|group))?{_JOIN}$")
+_ARM_NOUN = re.compile(r" (?:arm|group)\b")
 _RESPECTIVELY = re.compile(r"(?: [\w-]+){0,3},? \(?respectively")
 _ATTACHMENT = re.compile(r"[)\]]*(?: [a-z/]+){0,3}?[)\]]* (with|on|in|for|of|during|after) (?:the )?")
 _EVERYONE = re.compile(
@@ -58,14 +59,23 @@ def opposite_names(text: str, known: tuple[int, int], runs: Sequence[Sequence[Fi
     That is "fictumab" in "on placebo and fictumab, respectively", and in "5% with placebo and 9% with fictumab".
     """
     start, end = known
+    yield from _listed_beside(text, start, end)
+    if noun := _ARM_NOUN.match(text, end):
+        others = re.finditer(rf"\bin the ({_NAME}){noun[0]}\b", text)
+        yield from (other.span(1) for other in others if not _EVERYONE.match(text, other.start(1)))
+    yield from _attached_alike(text, start, runs)
+
+
+def _listed_beside(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     after, before = _LISTED_AFTER.match(text, end), _LISTED_BEFORE.search(text, max(start - 60, 0), start)
     if after and _RESPECTIVELY.match(text, after.end()):
         yield after.span(1)
     elif before and _RESPECTIVELY.match(text, end):
         yield before.span(1)
-    if noun := re.compile(r" (?:arm|group)\b").match(text, end):
-        others = re.finditer(rf"\bin the ({_NAME}){noun[0]}\b", text)
-        yield from (other.span(1) for other in others if not _EVERYONE.match(text, other.start(1)))
+
+
+def _attached_alike(text: str, start: int, runs: Sequence[Sequence[Figure]]) -> Iterator[tuple[int, int]]:
+    """Yields the name that a neighbouring run has after the same preposition as the name at `start`."""
     links = [(run, _ATTACHMENT.match(text, run[-1].end)) for run in runs]
     for place, (own, link) in enumerate(links):
         if link is None or link.end() != start:

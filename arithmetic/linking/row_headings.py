@@ -18,7 +18,8 @@ def with_headings_checked(links: Sequence[Link], candidates: Candidates) -> list
 def _against_the_results(link: Link, links: Sequence[Link], candidates: Candidates) -> Link | None:
     """Returns a doubt where "5.1 at week 12" gives the value at week 24, though the table has a row for week 12 too."""
     figure = link.figure
-    if figure.part not in (Part.TIME, Part.OUTCOME_RANK) or not (_is_the_only(link, links) and link.best):
+    is_of_a_heading = figure.part in (Part.TIME, Part.OUTCOME_RANK)
+    if not (is_of_a_heading and link.best and link.right > 0.5 and _is_the_only(link, links)):
         return None
     results = {
         row: right
@@ -26,7 +27,7 @@ def _against_the_results(link: Link, links: Sequence[Link], candidates: Candidat
         if figure.part is Part.OUTCOME_RANK or row.table == link.best.row.table
     }
     own = [each for row in results for each in candidates.in_row[figure, row]]
-    return _doubt(link, own, results[own[0].row] * link.right) if own and link.right > 0.5 else None
+    return _doubt(link, own, results[own[0].row] * link.right) if own else None
 
 
 def _against_the_declared_outcome(link: Link, links: Sequence[Link], candidates: Candidates) -> Link | None:

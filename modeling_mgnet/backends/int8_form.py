@@ -38,8 +38,10 @@ def to_int8_form(member: Member) -> None:
     """Merges the adapters and quantises the linear layers, in place. No other member may share the backbone."""
     backbone: Any = member.backbone
     backbone.set_input_embeddings(_StoredEmbeddings(backbone.get_input_embeddings().weight.data))
-    for parent, name, attention in children_of_kind(backbone, FusedDisentangledAttention):
-        setattr(parent, name, _Int8Attention.of(attention, backbone.encoder.get_rel_embedding().float()))
+    if attentions := [each for each in backbone.modules() if isinstance(each, FusedDisentangledAttention)]:
+        positions = backbone.encoder.get_rel_embedding().float()
+        for attention in attentions:
+            _Int8Attention.take_over(attention, positions)
     for kind in (LoraLayer, nn.Linear):
         for parent, name, layer in children_of_kind(backbone, kind):
             setattr(parent, name, SmoothedInt8Linear(partial(_float_weights, [layer])))
@@ -80,7 +82,7 @@ class _Int8Attention(FusedDisentangledAttention):
     together: SmoothedInt8Linear
 
     @classmethod
-    def of(cls, attention: Any, positions: Tensor) -> _Int8Attention:
+    def take_over(cls, attention: Any, positions: Tensor) -> None:
         attention.__class__ = cls
         layers = [attention._modules.pop(name) for name in ("query_proj", "key_proj", "value_proj")]
         attention.head_dtype = torch.bfloat16 if x86_abilities().get("avx512_bf16") else torch.float32
@@ -88,7 +90,6 @@ class _Int8Attention(FusedDisentangledAttention):
         # Positions are unlike the sample's tokens, so they are projected exactly.
         queries, keys = onednn_product(positions, *_float_weights(layers[:2])).chunk(2, dim=-1)
         attention._projected = attention.heads(keys), attention.heads(queries)
-        return attention
 
     def projections(self, states: Tensor) -> Sequence[Tensor]:
         return self.together(states).chunk(3, dim=-1)

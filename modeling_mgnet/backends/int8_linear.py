@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from mgnet_ctr.modeling_mgnet.backends.int8_product import Int8Product, is_wide
+from mgnet_ctr.modeling_mgnet.backends.int8_product import NARROWEST, Int8Product
 
 LARGE_CHANNELS = 16
 
@@ -73,7 +73,7 @@ def use_int8(backbone: nn.Module) -> bool:
 
     The float32 weights stay, so what is saved does not change.
     """
-    wide = [each for each in backbone.modules() if type(each) is nn.Linear and is_wide(each)]
+    wide = [each for each in backbone.modules() if type(each) is nn.Linear and min(each.weight.shape) >= NARROWEST]
     for layer in wide:
         layer.__class__ = Int8Linear
         layer.rounded = Int8Weights(layer.weight.data)  # type: ignore[assignment]

@@ -1,14 +1,10 @@
 """A matrix product in 8-bit integers through oneDNN, with one scale for each token and one for each output."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 NARROWEST = 768
 """The smallest layer width to quantise. Below it, quantising the input costs as much as int8 saves."""
-
-
-def is_wide(layer: nn.Module) -> bool:
-    return isinstance(layer, nn.Linear) and min(layer.weight.shape) >= NARROWEST
 
 
 class Int8Product:
